@@ -38,8 +38,11 @@ public:
 
     /// Flattens all that `reader` has left. A record that cannot be flattened is treated as its `on_error` says,
     /// and so is one whose row the sink refuses with a `resumable` error.
+    /// From JSON to a `csv_writer` or a `jsonl_writer`, this is faster than a loop over the records, since it works a
+    /// column at a time.
     template <class Reader, flat_sink Sink>
     void each(Reader& reader, Sink&& sink) {
+        detail::batch_feeder runs = engine_->feeder(detail::find_batch_sink(sink));
         for (const auto& record : reader) {
             try {
                 load(record);
@@ -47,7 +50,9 @@ public:
             } catch (const error& failure) {
                 if (!failure.resumable()) throw;
                 if (const auto nulls = reader.reject(failure)) (*this)(*nulls, sink);
+                continue;
             }
+            runs.feed(reader);
         }
     }
 

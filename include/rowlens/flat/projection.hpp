@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <rowlens/flat/detail/batch/feeder.hpp>
 #include <rowlens/flat/detail/cells.hpp>
 #include <rowlens/flat/detail/json_text.hpp>
 #include <rowlens/flat/detail/row_builder.hpp>
@@ -59,6 +61,12 @@ public:
         return true;
     }
 
+    /// Returns what gives `sink` the rows of `chosen` a run at a time. `chosen` must stay where it is meanwhile.
+    friend detail::batch_feeder feeder_of(projection& chosen, detail::flat_batch_sink* sink) noexcept {
+        return {sink, chosen.batch_,
+                [&chosen](detail::flat_batch& batch, bool keeps_nested) { chosen.describe(batch, keeps_nested); }};
+    }
+
 private:
     friend detail::arrow_batch;
 
@@ -93,6 +101,8 @@ private:
     [[nodiscard]] ROWLENS_DECL std::optional<target> find_target(std::string_view name, bool any_case) const;
     ROWLENS_DECL void select(const std::string& text, const projection_options& options);
     ROWLENS_DECL void add_selected(target found);
+    ROWLENS_DECL void describe(detail::flat_batch& batch, bool keeps_nested) const;
+    ROWLENS_DECL static detail::batch_column column_of(const target& wanted, detail::flat_batch& batch, bool keeps_nested);
 
     template <class Source>
     static detail::place<Source> find(const detail::place<Source>& root, const target& wanted) {
@@ -152,6 +162,7 @@ private:
     detail::row_builder made_;
     detail::arena text_;
     detail::text_buffer scratch_;
+    std::unique_ptr<detail::flat_batch> batch_;
 };
 
 /// Returns the names that a `select` list and a `where` condition refer to, without quotes or aliases. Throws

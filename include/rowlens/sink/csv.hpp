@@ -1,12 +1,15 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include <rowlens/flat/detail/batch/batch_sink.hpp>
 #include <rowlens/sink/csv_field.hpp>
+#include <rowlens/sink/detail/batch_printer.hpp>
 #include <rowlens/sink/detail/formatted_cells.hpp>
 #include <rowlens/sink/detail/positions.hpp>
 #include <rowlens/sink/output.hpp>
@@ -14,7 +17,7 @@
 namespace rowlens {
 
 /// A sink that prints flat rows as CSV, TSV or any other dialect of `csv_options`.
-class csv_writer {
+class csv_writer : private detail::flat_batch_sink {
 public:
     /// `columns` are the names to print, in any order: those of a `flattener`, of a `flat_header`, or your own. With no
     /// columns, nothing is printed.
@@ -35,6 +38,12 @@ public:
     /// Returns the number of cells that `drop_other_columns` has left out.
     [[nodiscard]] std::uint64_t dropped_cells() const noexcept { return dropped_; }
 
+    /// A derived class gets no batches, since it may have a call operator of its own.
+    template <std::same_as<csv_writer> Writer>
+    friend detail::flat_batch_sink* batch_sink_of(Writer& writer) noexcept {
+        return writer.as_batch_sink();
+    }
+
 private:
     static constexpr std::uint32_t nowhere = detail::column_positions::nowhere;
 
@@ -51,11 +60,18 @@ private:
     ROWLENS_DECL void append_scattered(const detail::row_parts& row);
     ROWLENS_DECL void end_line();
 
+    detail::flat_batch_sink* as_batch_sink() noexcept { return this; }
+    [[nodiscard]] ROWLENS_DECL bool takes(const detail::flat_batch& batch) final;
+    ROWLENS_DECL void write_batch(const detail::flat_batch& batch) final;
+    ROWLENS_DECL void find_formula(const detail::flat_batch& batch);
+
     csv_options options_;
     detail::csv_field_writer field_;
     detail::pending_text out_;
     detail::column_positions positions_;
     detail::formatted_cells cells_;
+    detail::batch_printer batches_;
+    detail::arena scratch_;
     detail::buffer<cell_place> places_;
     std::vector<std::uint32_t> cell_at_;  // In a row that is not in order, this gives the cell at each position.
     bool always_in_order_ = false;        // A schema declares just the header's columns, so `places_` is not needed.

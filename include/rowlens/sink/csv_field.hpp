@@ -28,6 +28,10 @@ struct csv_options {
 
 namespace detail {
 
+class arena;
+class batch_column;
+class printed_values;
+
 /// Writes the fields of a dialect, each with the delimiter after it.
 class csv_field_writer {
 public:
@@ -46,6 +50,9 @@ public:
     /// Appends a field for each cell of `record`. `starts` gets the offset in `out` of each, and then that of the end.
     /// Returns whether any text starts with `=`.
     ROWLENS_DECL bool append_all(text_buffer& out, const record_cells& record, std::size_t* starts) const;
+
+    /// Prints a field for each value of `column`, and for the NULL after them. Returns whether any text starts with `=`.
+    ROWLENS_DECL bool print_column(const batch_column& column, printed_values& into, arena& scratch) const;
 
 private:
     std::string delimiter_;

@@ -1,18 +1,21 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <string_view>
 #include <utility>
 
+#include <rowlens/flat/detail/batch/batch_sink.hpp>
 #include <rowlens/flat/detail/columns.hpp>
 #include <rowlens/flat/detail/json_text.hpp>
+#include <rowlens/sink/detail/batch_printer.hpp>
 #include <rowlens/sink/detail/formatted_cells.hpp>
 #include <rowlens/sink/output.hpp>
 
 namespace rowlens {
 
 /// A sink that prints each flat row as one JSON object on a line. Absent columns are left out.
-class jsonl_writer {
+class jsonl_writer : private detail::flat_batch_sink {
 public:
     explicit jsonl_writer(text_output output) : out_{std::move(output)} {}
 
@@ -32,6 +35,12 @@ public:
     /// Sends on what is buffered. The destructor does so too, but cannot report a failure.
     void flush() { out_.flush(); }
 
+    /// A derived class gets no batches, since it may have a call operator of its own.
+    template <std::same_as<jsonl_writer> Writer>
+    friend detail::flat_batch_sink* batch_sink_of(Writer& writer) noexcept {
+        return writer.as_batch_sink();
+    }
+
 private:
     /// Where `"name":` is in `key_text_`.
     struct key_place {
@@ -42,19 +51,44 @@ private:
     ROWLENS_INLINE void format(detail::text_buffer& out, const flat_cell& cell) {
         const key_place key = keys_.get(*cell.column, [this](const flat_column& column) {
             const std::size_t begin = key_text_.size();
-            detail::append_json_string(key_text_, column.name);
-            key_text_.push_back(':');
+            append_key(key_text_, column.name);
             return key_place{begin, key_text_.size() - begin};
         });
-        out.append({key_text_.data() + key.begin, key.size});
+        append_member(out, {key_text_.data() + key.begin, key.size}, cell);
+    }
+
+    static void append_key(detail::text_buffer& out, std::string_view name) {
+        detail::append_json_string(out, name);
+        out.push_back(':');
+    }
+
+    ROWLENS_INLINE static void append_member(detail::text_buffer& out, std::string_view key, const flat_cell& cell) {
+        out.append(key);
         detail::append_json(out, cell);
         out.push_back(',');
+    }
+
+    detail::flat_batch_sink* as_batch_sink() noexcept { return this; }
+    [[nodiscard]] bool takes(const detail::flat_batch& /*batch*/) final { return true; }
+
+    void write_batch(const detail::flat_batch& batch) final {
+        batches_.print(batch, {"{", 1, "}\n"}, out_, [&](std::size_t index, detail::printed_values& into) {
+            batch_key_.clear();
+            append_key(batch_key_, batch.names()[index]);
+            detail::print_cells(batch.columns()[index], into, scratch_,
+                                [key = batch_key_.view()](detail::text_buffer& out, const flat_cell& cell) {
+                                    append_member(out, key, cell);
+                                });
+        });
     }
 
     detail::pending_text out_;
     detail::column_cache<key_place> keys_;
     detail::text_buffer key_text_;
     detail::formatted_cells cells_;
+    detail::batch_printer batches_;
+    detail::text_buffer batch_key_;
+    detail::arena scratch_;
 };
 
 }  // namespace rowlens

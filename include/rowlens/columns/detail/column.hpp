@@ -27,6 +27,7 @@ struct position_range {
 
 /// The bytes of a timestamp in `time_unit::int96`: the nanoseconds of its day, and then its Julian day number.
 inline constexpr std::size_t int96_size = 12;
+inline constexpr std::int64_t julian_day_of_1970 = 2'440'588;
 
 /// About the bytes that a NULL takes in a column. One that is left out counts too, since a later value may add it.
 inline constexpr std::size_t null_weight = 8;
@@ -108,11 +109,16 @@ struct arrow_column {
         ++length;
     }
 
-    /// Ends a value that reaches to `end` in `data`, or in the children.
-    ROWLENS_INLINE void push_offset(std::size_t end) {
+    /// Throws unless `end` fits in `offsets`.
+    ROWLENS_INLINE static void check_offset(std::size_t end) {
         if (end > INT32_MAX) [[unlikely]] {
             throw error{errc::too_large, "one column of an Arrow batch is past the limit of 2 GiB"};
         }
+    }
+
+    /// Ends a value that reaches to `end` in `data`, or in the children.
+    ROWLENS_INLINE void push_offset(std::size_t end) {
+        check_offset(end);
         values.offsets.push_back(static_cast<std::int32_t>(end));
         ++length;
     }

@@ -29,7 +29,6 @@ inline bool to_ticks(timestamp value, time_unit unit, std::int64_t& ticks) noexc
 
 /// Appends to a column in `time_unit::int96`. Returns false if the day is past its range.
 inline bool append_int96(arrow_column& column, timestamp value) {
-    constexpr std::int64_t julian_day_of_1970 = 2'440'588;
     const floor_division day{value.seconds, seconds_per_day};
     const std::int64_t nanoseconds = day.remainder * nanoseconds_per_second + value.nanoseconds;
     const auto julian_day = static_cast<std::int32_t>(day.quotient + julian_day_of_1970);

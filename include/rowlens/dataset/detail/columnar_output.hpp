@@ -101,6 +101,7 @@ public:
     explicit columnar_rows(batch_writer& file) noexcept : file_{&file} {}
 
     void operator()(const flat_row& row) override { (*file_)(row); }
+    [[nodiscard]] flat_batch_sink* batches() noexcept override { return file_; }
 
     [[nodiscard]] std::unique_ptr<flat_rows> fork() const override {
         std::unique_ptr<batch_writer> held = file_->fork();

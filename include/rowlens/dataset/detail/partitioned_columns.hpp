@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include <rowlens/columns/detail/stored_scalar.hpp>
 #include <rowlens/dataset/detail/column_spill.hpp>
 #include <rowlens/dataset/detail/columnar_output.hpp>
 #include <rowlens/dataset/detail/partitioning.hpp>
@@ -20,39 +21,14 @@
 
 namespace rowlens::detail {
 
-/// The timestamp whose stored bytes are at `from`.
-inline timestamp stored_timestamp(const char* from, time_unit unit) noexcept {
-    constexpr std::int64_t nanos_per_second = 1'000'000'000;
-    constexpr std::int64_t julian_day_of_epoch = 2'440'588;
-    std::int64_t ticks = 0;
-    std::memcpy(&ticks, from, sizeof ticks);
-    std::int32_t julian_day = julian_day_of_epoch;
-    if (unit == time_unit::int96) std::memcpy(&julian_day, from + sizeof ticks, sizeof julian_day);
-    const std::int64_t per_second = unit == time_unit::int96 ? nanos_per_second : ticks_per_second(unit);
-    const floor_division split{ticks, per_second};
-    return {split.quotient + (julian_day - julian_day_of_epoch) * seconds_per_day,
-            static_cast<decltype(timestamp::nanoseconds)>(split.remainder * (nanos_per_second / per_second))};
-}
-
 /// One value of a scalar column as it is printed, or nothing for NULL. It lasts as long as the column and `room`.
 inline std::optional<std::string_view> printed_value(const arrow_column& column, std::size_t row, arena& room) {
     if (row >= column.length || !column.nulls_in({row, row + 1}).empty()) return std::nullopt;
-    const char* const from = column.values.data.data() + row * column.width;
-    if (column.is_uuid) return room.commit(write_uuid(room.room(max_scalar_size), from));
-    return with_scalar_type(column.kind, [&]<class Scalar>(Scalar scalar) {
-        if constexpr (requires { scalar.size(); }) {
-            const position_range inside = column.inner({row, row + 1});
-            scalar = {reinterpret_cast<decltype(scalar.data())>(from + inside.begin), inside.size()};
-        } else if constexpr (std::same_as<Scalar, decimal_value>) {
-            int128 digits = 0;
-            std::memcpy(&digits, from, sizeof digits);
-            scalar = {digits, column.declared->type.scale()};
-        } else if constexpr (std::same_as<Scalar, timestamp>) {
-            scalar = stored_timestamp(from, column.unit);
-        } else {
-            std::memcpy(static_cast<void*>(&scalar), from, sizeof scalar);
-        }
-        return printed_cell(column.kind, scalar, room).text;
+    if (column.is_uuid) {
+        return room.commit(write_uuid(room.room(max_scalar_size), column.values.data.data() + row * column.width));
+    }
+    return with_scalar_type(column.kind, [&]<class Scalar>(Scalar /*tag*/) {
+        return printed_cell(column.kind, stored_scalar<Scalar>(column, row), room).text;
     });
 }
 

@@ -29,12 +29,17 @@ namespace detail {
 class batch_input;
 class batch_writer;
 class buffered_output;
+class flat_batch_sink;
 
 /// A sink of flat rows that a task can fork; see task.hpp.
 class flat_rows {
 public:
     virtual ~flat_rows() = default;
     virtual void operator()(const flat_row& row) = 0;
+
+    /// Returns its side that takes many rows at once, or null if it has none. That lasts until the next `clear`.
+    [[nodiscard]] virtual flat_batch_sink* batches() noexcept { return nullptr; }
+
     [[nodiscard]] virtual std::unique_ptr<flat_rows> fork() const = 0;
     virtual void clear() = 0;
     virtual void join(flat_rows& forked) = 0;

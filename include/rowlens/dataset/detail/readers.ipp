@@ -15,6 +15,7 @@
 #include <vector>
 
 #include <rowlens/dataset/detail/buffered_output.hpp>
+#include <rowlens/dataset/detail/limited_rows.hpp>
 #include <rowlens/dataset/detail/readers.hpp>
 #include <rowlens/dataset/detail/zoned_write.hpp>
 #include <rowlens/flat/flattener.hpp>
@@ -33,32 +34,6 @@
 namespace rowlens::detail {
 
 [[noreturn]] inline void fail_wrong_reader() { throw std::logic_error{"rowlens: this format's reader cannot do that"}; }
-
-/// Passes flat rows on, and takes them off `left`.
-class limited_rows {
-public:
-    /// Thrown after the last row that is wanted, which may be in the middle of a record.
-    struct reached {};
-
-    limited_rows(flat_rows& into, std::size_t& left) noexcept : into_{&into}, left_{&left} {}
-
-    void operator()(const flat_row& row) {
-        if (record_.moved_to(*parts_of(row).record)) left_before_record_ = *left_;
-        try {
-            (*into_)(row);
-        } catch (const error&) {
-            *left_ = left_before_record_;  // A sink that refuses a row takes back the record's earlier rows.
-            throw;
-        }
-        if (--*left_ == 0) throw reached{};
-    }
-
-private:
-    flat_rows* into_;
-    std::size_t* left_;
-    std::size_t left_before_record_ = 0;
-    record_watch record_;
-};
 
 /// Flattens `records` until `left` is 0.
 template <class Records>
@@ -128,13 +103,23 @@ public:
     }
 
     void project(projection& chosen, flat_rows& into, std::size_t& left) override {
-        each_row(left, [&](const auto& row) { return chosen(row, into); });
+        limited_batches batches{check_ ? nullptr : into.batches(), left};
+        batch_feeder runs = feeder_of(chosen, batches.get());
+        each_row(left, [&](const auto& row) { return chosen(row, into); }, [&] { runs.feed(this->rows_); });
     }
 
     /// This is the one place where a reader's rows go into a batch.
     void fill(projection& chosen, batch_writer& into, std::size_t& left) override {
-        bulk_appender bulk{this->rows_, into, check_ ? std::vector<std::size_t>{} : chosen.whole_columns()};
-        each_row(left, [&](const auto& row) { return into.write(row, chosen); }, [&] { left -= bulk.append(left); });
+        // Whole columns are filled in place. Any others are taken from a batch of flat rows.
+        const std::vector<std::size_t> whole = chosen.whole_columns();
+        bulk_appender bulk{this->rows_, into, check_ ? std::vector<std::size_t>{} : whole};
+        limited_batches batches{check_ || !whole.empty() ? nullptr : &into, left};
+        batch_feeder runs = feeder_of(chosen, batches.get());
+        const auto write_runs = [&] {
+            left -= bulk.append(left);
+            runs.feed(this->rows_);
+        };
+        each_row(left, [&](const auto& row) { return into.write(row, chosen); }, write_runs);
     }
 
     void split(table_flattener& tables, const std::function<void()>& held, std::size_t& left) override {

@@ -10,6 +10,7 @@
 
 #include <rowlens/dataset/detail/readers.hpp>
 #include <rowlens/dataset/detail/scan.hpp>
+#include <rowlens/flat/detail/batch/feeder.hpp>
 #include <rowlens/sink/csv.hpp>
 #include <rowlens/sink/jsonl.hpp>
 #include <rowlens/sink/table.hpp>
@@ -36,6 +37,10 @@ public:
         } else {
             std::get<table_writer>(writer_)(row);
         }
+    }
+
+    [[nodiscard]] flat_batch_sink* batches() noexcept override {
+        return std::visit([](auto& writer) { return find_batch_sink(writer); }, writer_);
     }
 
     /// A table cannot fork, since it measures its rows in order.

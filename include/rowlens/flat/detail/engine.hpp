@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <rowlens/flat/detail/batch/feeder.hpp>
 #include <rowlens/flat/detail/from_printed.hpp>
 #include <rowlens/flat/detail/from_schema.hpp>
 #include <rowlens/flat/detail/from_tree.hpp>
@@ -91,6 +93,11 @@ public:
         });
     }
 
+    /// Returns what gives `sink` the rows of records like the one that was loaded last, a run at a time.
+    [[nodiscard]] batch_feeder feeder(flat_batch_sink* sink) noexcept {
+        return {sink, batch_, [this](flat_batch& batch, bool /*keeps_nested*/) { describe(batch); }};
+    }
+
     [[nodiscard]] ROWLENS_DECL std::vector<std::string> warnings() const;
 
 private:
@@ -101,6 +108,7 @@ private:
     [[nodiscard]] ROWLENS_DECL std::optional<named_type> find(const schema& row, std::string_view name,
                                                               bool whole) const;
     ROWLENS_DECL void bind_where(const schema& row);
+    ROWLENS_DECL void describe(flat_batch& batch) const;
     [[noreturn]] ROWLENS_DECL void fail_row_count() const;
     ROWLENS_DECL void check_names();
 
@@ -123,6 +131,7 @@ private:
     // The declared columns after `select`. A selection of their own holds their names, since `selection_` reuses its.
     std::optional<row_selection> naming_selection_;
     std::vector<flat_column> selected_columns_;
+    std::unique_ptr<flat_batch> batch_;
     flat_record record_{options_.max_rows};
     text_buffer scratch_;
     buffer<flat_record::fork> forks_;

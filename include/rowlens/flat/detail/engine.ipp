@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include <rowlens/flat/detail/batch/from_layout.hpp>
 #include <rowlens/flat/detail/engine.hpp>
 #include <rowlens/schema/resolve.hpp>
 
@@ -85,6 +86,7 @@ ROWLENS_DECL void flat_engine::supply(std::string_view name, value_kind kind, st
 ROWLENS_DECL void flat_engine::unbind() noexcept {
     bound_.reset();
     layout_.reset();
+    batch_.reset();
     filters_are_bound_ = true;  // They may be left half bound, if `rebind` throws.
 }
 
@@ -143,6 +145,25 @@ ROWLENS_DECL void flat_engine::rebind(const schema& row) {
     prepare_selection();
     if (selection_ && layout_) selected_columns_ = naming_selection_.emplace(options_).columns_of(layout_->columns());
     bound_ = row;
+}
+
+ROWLENS_DECL void flat_engine::describe(flat_batch& batch) const {
+    if (!layout_) return;
+    const layout_columns all{*layout_, batch};
+    if (selection_) {
+        for (std::size_t at = 0; at < selected_columns_.size(); ++at) {
+            batch.add_column(std::string{selected_columns_[at].name}, all.make(naming_selection_->source_of(at)));
+        }
+    } else {
+        for (const flat_column& column : layout_->columns()) batch.add_column(std::string{column.name}, all.make(column.id));
+    }
+    batch.set_max_rows(options_.max_rows);
+    if (!test_) return;
+    std::vector<batch_column> tested;
+    for (std::size_t name = 0; name < test_->test().names().size(); ++name) {
+        tested.push_back(all.make(std::ranges::find(layout_->columns(), test_->column_of(name), &flat_column::name)->id));
+    }
+    batch.set_condition(test_->test(), std::move(tested));
 }
 
 ROWLENS_DECL std::vector<std::string> flat_engine::warnings() const {

@@ -102,6 +102,29 @@ ROWLENS_DECL std::vector<std::size_t> projection::whole_columns() const {
     return positions;
 }
 
+ROWLENS_DECL void projection::describe(detail::flat_batch& batch, bool keeps_nested) const {
+    for (const target& each : selected_) batch.add_column(each.name, column_of(each, batch, keeps_nested));
+    // The reader's schema may have more than is selected, and a condition may spare the rest of a record.
+    batch.set_lazy();
+    if (!test_) return;
+    std::vector<detail::batch_column> tested;
+    tested.reserve(tested_.size());
+    for (const target& each : tested_) tested.push_back(column_of(each, batch, false));
+    batch.set_condition(*test_, std::move(tested));
+}
+
+ROWLENS_DECL detail::batch_column projection::column_of(const target& wanted, detail::flat_batch& batch,
+                                                        bool keeps_nested) {
+    using content = detail::batch_column::content;
+    const detail::column_view* at = &batch.root();
+    std::size_t level = detail::row_levels::of_records;
+    for (const step& next : wanted.steps) {
+        if (next.in_array) level = batch.levels().add(*at, level, next.position);
+        at = &at->children()[next.in_array ? 0 : next.position];
+    }
+    return {keeps_nested || is_scalar(at->type().kind) ? content::values : content::nested_text, *at, level};
+}
+
 ROWLENS_DECL void projection::add_selected(target found) {
     const auto same = [&](const target& other) { return other.steps == found.steps && other.name == found.name; };
     if (std::ranges::none_of(selected_, same)) selected_.push_back(std::move(found));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -24,15 +25,19 @@ public:
     /// The columns that rows with the columns `declared` are given, in order. They last until the next call of either.
     [[nodiscard]] ROWLENS_DECL std::vector<flat_column> columns_of(std::span<const flat_column> declared);
 
+    /// Returns the id of the declared column that gives the column at this position of `columns_of`.
+    [[nodiscard]] std::uint32_t source_of(std::size_t position) const noexcept { return outputs_[position].source; }
+
     /// Puts columns that `of` has given in the order of the list. A name that gave none is a column with no type, which
     /// lasts as long as this object.
     [[nodiscard]] ROWLENS_DECL std::vector<flat_column> in_order(std::span<const flat_column> given) const;
 
 private:
-    /// A column of the result, and the position in the list of the item that gives it.
+    /// A column of the result, the position in the list of the item that gives it, and the id of its source.
     struct output {
         const flat_column* column;
         std::uint32_t rank;
+        std::uint32_t source;
     };
 
     struct sorted_cell {

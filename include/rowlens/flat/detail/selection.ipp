@@ -36,7 +36,7 @@ ROWLENS_DECL cell_run row_selection::add_outputs(const flat_column& source) {
         has_own_name = has_own_name || !item.alias;
         const std::string name = item.output_name() + std::string{source.name.substr(item.name.size())};
         if (columns_.find(name) != nullptr) fail_selected_twice(name);
-        outputs_.push_back({&columns_.get(name, source.type), rank});
+        outputs_.push_back({&columns_.get(name, source.type), rank, source.id});
     }
     return {begin, static_cast<std::uint32_t>(outputs_.size())};
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 // This file is its folder's part of <rowlens/src.hpp>.
+#include <rowlens/flat/detail/batch/batch.ipp>
+#include <rowlens/flat/detail/batch/feeder.ipp>
 #include <rowlens/flat/detail/engine.ipp>
 #include <rowlens/flat/detail/layout.ipp>
 #include <rowlens/flat/detail/nest.ipp>

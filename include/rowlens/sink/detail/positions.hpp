@@ -27,6 +27,13 @@ public:
 
     [[nodiscard]] std::size_t size() const noexcept { return header_.size(); }
 
+    /// Returns whether the header has just these names, in this order.
+    [[nodiscard]] bool are(std::span<const std::string> names) const noexcept {
+        bool is_same = names.size() == size();
+        for (std::size_t at = 0; is_same && at < names.size(); ++at) is_same = names[at] == header_[at].name;
+        return is_same;
+    }
+
     /// Call it before `of` for each record. Returns true if the record's columns are not those of the last one.
     bool follow(const record_cells& record) noexcept { return known_.follow(record); }
 

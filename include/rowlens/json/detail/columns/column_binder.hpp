@@ -218,14 +218,11 @@ private:
     ROWLENS_OUTLINE bool append_one_by_one(const node& type, values tokens, arrow_column& column) {
         return rowlens::detail::with_scalar_type(type.kind, [&](auto scalar) {
             std::size_t weight = 0;
-            // The counts name the field of the first rounded decimal, and only the order of rows tells which that is.
-            const std::uint64_t& rounded = from_.counts().rounded_decimals;
-            const bool may_round = rounded != 0;
             for (const std::uint32_t value : tokens) {
                 if (!rowlens::detail::read_scalar(from_, value, type, scalar)) {
                     if (has_fault(from_)) return stop_at(value);
                     column.push_null();
-                } else if ((!may_round && rounded != 0) || !rowlens::detail::append_scalar(column, scalar, weight)) {
+                } else if (!rowlens::detail::append_scalar(column, scalar, weight)) {
                     return stop_at(value);
                 }
             }

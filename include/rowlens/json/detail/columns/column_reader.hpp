@@ -1,14 +1,21 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
+#include <vector>
 
-#include <rowlens/columns/detail/column.hpp>
-#include <rowlens/json/detail/binding/source.hpp>
-#include <rowlens/json/detail/framing/scanner.hpp>
+#include <rowlens/json/detail/columns/text_source.hpp>
 
 namespace rowlens::json::detail {
+
+/// A reader whose engine a `column_reader` can read from.
+template <class Reader>
+concept reads_runs = requires(Reader& rows) {
+    { engine_after_row(rows) } -> std::same_as<text_source*>;
+};
 
 /// Reads runs of JSON records straight into columns. A run is some of the records that follow the current one in the
 /// batch that is already indexed.
@@ -18,17 +25,23 @@ namespace rowlens::json::detail {
 class column_reader {
 public:
     /// `from` must outlive it.
-    ROWLENS_DECL explicit column_reader(source<scanner>& from);
+    ROWLENS_DECL explicit column_reader(text_source& from);
     column_reader(const column_reader&) = delete;
     column_reader& operator=(const column_reader&) = delete;
     ROWLENS_DECL ~column_reader();
 
     /// Returns the one that `from` keeps, so that what it has learnt about the input lasts from batch to batch.
-    ROWLENS_DECL static column_reader& of(source<scanner>& from);
+    ROWLENS_DECL static column_reader& of(text_source& from);
+
+    /// Returns false if the schema or the rules allow no runs.
+    [[nodiscard]] bool has_runs() const noexcept { return runs_ != nullptr; }
+
+    /// Returns the positions of all the row's fields, for columns that take whole rows.
+    [[nodiscard]] std::span<const std::size_t> all_fields() const noexcept { return all_fields_; }
 
     /// Returns whether runs can go into columns like `root`, whose children take these `fields` of the row, in this
     /// order. The other calls require that.
-    [[nodiscard]] ROWLENS_DECL bool can_fill(const rowlens::detail::arrow_column& root,
+    [[nodiscard]] ROWLENS_DECL bool can_fill(const arrow_column& root,
                                              std::span<const std::size_t> fields) const;
 
     /// Returns whether `append` should be called now. If not, the caller reads one row, and then asks again.
@@ -36,13 +49,15 @@ public:
 
     /// Appends up to `most` records to `root`, moves the source past them, and returns their number. The views of the
     /// current row must no longer be used. Where it returns 0, the caller reads one row.
-    ROWLENS_DECL std::size_t append(rowlens::detail::arrow_column& root, std::span<const std::size_t> fields,
-                                    std::size_t most);
+    /// `accept`, if it is set, is called once `root` holds a run. If it returns false, the run is taken back.
+    ROWLENS_DECL std::size_t append(arrow_column& root, std::span<const std::size_t> fields, std::size_t most,
+                                    const std::function<bool()>& accept = {});
 
 private:
     class runs;
 
-    std::unique_ptr<runs> runs_;  // This is null if the schema or the rules allow no runs.
+    std::unique_ptr<runs> runs_;
+    std::vector<std::size_t> all_fields_;
 };
 
 }  // namespace rowlens::json::detail

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <numeric>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -47,11 +49,12 @@ public:
     /// Until some key has matched a column, records are read as rows, since only the binder notes their keys.
     bool is_due() noexcept { return from_.records().in_run() && !from_.keys().is_watching() && attempts_.is_due(); }
 
-    std::size_t append(arrow_column& root, std::span<const std::size_t> fields, std::size_t most) {
+    std::size_t append(arrow_column& root, std::span<const std::size_t> fields, std::size_t most,
+                       const std::function<bool()>& accept) {
         record_loader& loader = from_.records().loader();
         const std::uint32_t current = loader.row();
         if (!list_records(std::min(most, length_))) return 0;
-        while (!records_.empty() && !try_append(root, fields)) shorten_run();
+        while (!records_.empty() && !try_append(root, fields, accept)) shorten_run();
         loader.go_back_to(records_.empty() ? current : records_.back());
         from_.move_on(records_.size());
         from_.counts().rows += records_.size();
@@ -90,20 +93,29 @@ private:
         return !records_.empty();
     }
 
-    bool try_append(arrow_column& root, std::span<const std::size_t> fields) {
+    bool try_append(arrow_column& root, std::span<const std::size_t> fields, const std::function<bool()>& accept) {
         const std::size_t length = root.length;
         counts_ = from_.counts();
         from_.move_on(0);
-        if (from_.holding_faults([&] { return binder_.append_records(records_, fields, root); })) return true;
+        const bool is_whole = from_.holding_faults([&] { return binder_.append_records(records_, fields, root); });
+        if (is_whole && !has_first_rounded() && (!accept || accept())) return true;
+        stopped_at_ = is_whole ? 0 : binder_.stopped_at();
         root.truncate(length);
         from_.counts() = counts_;
         from_.tree().renew_stamps();  // What is read again must be counted again.
         return false;
     }
 
+    /// The counts name the field of the first number that was rounded, and only the order of rows tells which that is.
+    [[nodiscard]] bool has_first_rounded() const noexcept {
+        const reader_counts& now = from_.counts();
+        return (counts_.rounded_decimals == 0 && now.rounded_decimals != 0) ||
+               (counts_.rounded_floats == 0 && now.rounded_floats != 0);
+    }
+
     /// Keeps the records before the one at fault, if they are enough to be worth another try.
     void shorten_run() {
-        const auto after = std::ranges::upper_bound(records_, binder_.stopped_at());
+        const auto after = std::ranges::upper_bound(records_, stopped_at_);
         records_.erase(after == records_.begin() ? after : after - 1, records_.end());
         length_ = shortest;
         if (records_.size() >= shortest / 2) return;
@@ -117,9 +129,11 @@ private:
     std::size_t length_ = longest;
     std::vector<std::uint32_t> records_;  // Their opening tokens.
     reader_counts counts_;                // These are the counts from before the run.
+    std::uint32_t stopped_at_ = 0;        // This is the value that made the last try fail, or 0 if no one value did.
 };
 
-ROWLENS_DECL column_reader::column_reader(text_source& from) {
+ROWLENS_DECL column_reader::column_reader(text_source& from) : all_fields_(from.layout().root().size) {
+    std::iota(all_fields_.begin(), all_fields_.end(), std::size_t{0});
     if (runs::suit(from)) runs_ = std::make_unique<runs>(from);
 }
 
@@ -137,8 +151,8 @@ ROWLENS_DECL bool column_reader::can_fill(const arrow_column& root, std::span<co
 ROWLENS_DECL bool column_reader::is_due() noexcept { return runs_->is_due(); }
 
 ROWLENS_DECL std::size_t column_reader::append(arrow_column& root, std::span<const std::size_t> fields,
-                                               std::size_t most) {
-    return runs_->append(root, fields, most);
+                                               std::size_t most, const std::function<bool()>& accept) {
+    return runs_->append(root, fields, most, accept);
 }
 
 }  // namespace rowlens::json::detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -47,9 +46,7 @@ public:
     /// Appends up to `most` of the next rows, for as long as `into` has room, and returns their number.
     std::size_t append([[maybe_unused]] std::size_t most = SIZE_MAX) {
         std::size_t count = 0;
-        if constexpr (requires {
-                          { engine_after_row(*rows_) } -> std::same_as<json_source*>;
-                      }) {
+        if constexpr (json::detail::reads_runs<Reader>) {
             if (!start()) return 0;
             while (count < most && engine_after_row(*rows_) != nullptr && json_->is_due()) {
                 arrow_column& root = into_->columns();
@@ -66,12 +63,10 @@ public:
     }
 
 private:
-    using json_source = json::detail::source<json::detail::scanner>;
-
     /// Returns whether `json_` is set and suits the columns.
     bool start() {
         if (json_ != nullptr || fields_.empty()) return json_ != nullptr;
-        json_source* const from = engine_after_row(*rows_);
+        json::detail::text_source* const from = engine_after_row(*rows_);
         if (from == nullptr) return false;
         json::detail::column_reader& found = json::detail::column_reader::of(*from);
         if (found.can_fill(into_->columns(), fields_)) {

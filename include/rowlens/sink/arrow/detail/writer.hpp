@@ -7,6 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include <rowlens/columns/detail/take.hpp>
+#include <rowlens/flat/detail/batch/batch.hpp>
+#include <rowlens/flat/detail/batch/batch_sink.hpp>
 #include <rowlens/io/detail/input_range.hpp>
 #include <rowlens/sink/arrow/detail/batch.hpp>
 #include <rowlens/sink/arrow/detail/column_sink.hpp>
@@ -14,7 +17,7 @@
 namespace rowlens::detail {
 
 /// Gathers rows in columns, and hands those to a `column_sink` with no copy.
-class batch_writer {
+class batch_writer : public flat_batch_sink {
 public:
     /// `sink` takes columns of `row` under `options`.
     batch_writer(const schema& row, const arrow_options& options, std::unique_ptr<column_sink> sink)
@@ -22,6 +25,8 @@ public:
           batch_{row, options_},
           own_sink_{std::move(sink)},
           sink_{*own_sink_} {}
+
+    virtual ~batch_writer() = default;
 
     /// A writer that only holds rows, on any thread, until they are joined to this one's. This one must outlive it.
     [[nodiscard]] std::unique_ptr<batch_writer> fork() const {
@@ -72,6 +77,30 @@ public:
             if (batch_.let_go_of(row)) hand_over(batch_);
         }
         batch_.append(row);
+    }
+
+    [[nodiscard]] const arrow_options* typed_options() const noexcept final { return &options_; }
+
+    [[nodiscard]] bool takes(const flat_batch& rows) final {
+        const std::vector<arrow_column>& own = batch_.columns().children;
+        bool is_alike = own.size() == rows.columns().size();
+        for (std::size_t at = 0; is_alike && at < own.size(); ++at) {
+            is_alike = own[at].declared->name == rows.names()[at] &&
+                       stores_alike(own[at], rows.columns()[at].values().column());
+        }
+        return is_alike;
+    }
+
+    void write_batch(const flat_batch& rows) final {
+        arrow_column& root = columns();
+        const std::size_t before = root.stored_bytes();
+        for (std::size_t at = 0; at < root.children.size(); ++at) {
+            const batch_column& from = rows.columns()[at];
+            root.children[at].pad_to(root.length);
+            column_taker::append(root.children[at], from.values(), rows.positions(from));
+        }
+        root.length += rows.size();
+        added(root.stored_bytes() - before + rows.size());
     }
 
     void check(const flat_row& row) { batch_.check(row); }

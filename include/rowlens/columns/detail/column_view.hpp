@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <rowlens/columns/detail/segment.hpp>
+#include <rowlens/columns/detail/stored_scalar.hpp>
+
+namespace rowlens::detail {
+
+/// Reads the values of a filled column, and of the columns below it, in any order.
+///
+/// A column of `size()` values also has a NULL at the position `size()`. So a row that has nothing in the column, such
+/// as the row of an empty array, needs no case of its own.
+class column_view {
+public:
+    /// `column` is of the type `type`, and has no union and no uuid. Both must outlive the view.
+    column_view(const node& type, arrow_column& column) : type_{&type}, column_{&column} {
+        children_.reserve(type.size);
+        for (std::size_t at = 0; at < type.size; ++at) children_.emplace_back(type.children[at], column.children[at]);
+    }
+
+    /// Call it after the column has been filled, and before any other member. No field may be short.
+    void prepare() {
+        arrow_column& column = *column_;
+        std::uint8_t* const present = present_.room(column.length + 1);
+        std::fill_n(present, column.length, 1);
+        present[column.length] = 0;
+        for (const std::uint32_t position : column.nulls_in({0, column.length})) present[position] = 0;
+        if (column.has_offsets()) {
+            const std::int32_t end = column.values.offsets.back();
+            *column.values.offsets.room(1) = end;
+        }
+        if (is_scalar(column.kind)) std::fill_n(column.values.data.room(column_slack), column_slack, '\0');
+        for (column_view& child : children_) {
+            if (!child.type().ignored) child.prepare();
+        }
+    }
+
+    [[nodiscard]] const node& type() const noexcept { return *type_; }
+
+    /// After the last value of a scalar column, `column_slack` bytes may be read.
+    [[nodiscard]] const arrow_column& column() const noexcept { return *column_; }
+    [[nodiscard]] std::span<const column_view> children() const noexcept { return children_; }
+    [[nodiscard]] std::uint32_t size() const noexcept { return static_cast<std::uint32_t>(column_->length); }
+
+    /// Returns 0 for each NULL, and 1 for each other value.
+    [[nodiscard]] const std::uint8_t* present() const noexcept { return present_.data(); }
+
+    /// Returns the positions of the children that belong to an array or a map. A NULL has none.
+    [[nodiscard]] position_range inner(std::size_t position) const noexcept {
+        const std::int32_t* const offsets = column_->values.offsets.data() + position;
+        return {static_cast<std::size_t>(offsets[0]), static_cast<std::size_t>(offsets[1])};
+    }
+
+    /// Gives one value to a sink of view/detail/walk.hpp.
+    template <class Sink>
+    ROWLENS_INLINE void walk(std::size_t position, Sink& sink) const {
+        if (present()[position] == 0) return sink.null(*type_);
+        if (type_->kind == type_kind::string) {
+            return sink.value(*type_, stored_scalar<std::string_view>(*column_, position));
+        }
+        is_scalar(type_->kind) ? walk_scalar(position, sink) : walk_container(position, sink);
+    }
+
+private:
+    template <class Sink>
+    ROWLENS_OUTLINE void walk_scalar(std::size_t position, Sink& sink) const {
+        with_scalar_type(type_->kind,
+                         [&]<class T>(T /*tag*/) { sink.value(*type_, stored_scalar<T>(*column_, position)); });
+    }
+
+    template <class Sink>
+    void walk_container(std::size_t position, Sink& sink) const {
+        sink.begin(*type_);
+        const position_range inside = column_->has_fields() ? position_range{position, position + 1} : inner(position);
+        for (std::size_t at = inside.begin; at != inside.end; ++at) {
+            for (const column_view& child : children_) {
+                if (!child.type().ignored) child.walk(at, sink);
+            }
+        }
+        sink.end(*type_);
+    }
+
+    const node* type_;
+    arrow_column* column_;
+    buffer<std::uint8_t> present_;
+    std::vector<column_view> children_;
+};
+
+}  // namespace rowlens::detail

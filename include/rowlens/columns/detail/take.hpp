@@ -1,0 +1,122 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+
+#include <rowlens/columns/detail/column_view.hpp>
+
+// Arrow's "take": the values at some positions of one column, appended to another.
+namespace rowlens::detail {
+
+/// Returns whether `into` can take the values of `from` as they are stored, and a NULL too.
+inline bool stores_alike(const arrow_column& into, const arrow_column& from, bool is_key = false) {
+    const bool is_alike = into.kind == from.kind && into.width == from.width && (into.nullable || is_key) &&
+                          (into.kind != type_kind::timestamp || into.unit == from.unit) &&
+                          into.children.size() == from.children.size();
+    for (std::size_t at = 0; is_alike && at < into.children.size(); ++at) {
+        const arrow_column& child = into.children[at];
+        if (child.declared->ignored != from.children[at].declared->ignored) return false;
+        if (child.declared->ignored) continue;
+        if (!stores_alike(child, from.children[at], into.kind == type_kind::map && at == 0)) return false;
+    }
+    return is_alike;
+}
+
+/// Appends the values of `from` at `positions` to a column that `stores_alike`. They must take far less than 2 GiB.
+class column_taker {
+public:
+    using positions = std::span<const std::uint32_t>;
+
+    static void append(arrow_column& into, const column_view& from, positions taken) {
+        append_nulls(into, from, taken);
+        if (into.has_fields()) {
+            append_children(into, from, taken, into.length);
+        } else if (!is_scalar(into.kind)) {
+            append_lists(into, from, taken);
+        } else if (into.width == 0) {
+            append_strings(into, from, taken);
+        } else {
+            append_fixed(into, from.column().values.data.data(), taken);
+        }
+        into.length += taken.size();
+    }
+
+private:
+    /// Values are copied in blocks of this size. The next value overwrites the excess.
+    static constexpr std::size_t block = 32;
+
+    static void append_nulls(arrow_column& into, const column_view& from, positions taken) {
+        const std::uint8_t* const present = from.present();
+        std::uint32_t* nulls = into.nulls.room(taken.size());
+        auto row = static_cast<std::uint32_t>(into.length);
+        for (const std::uint32_t position : taken) {
+            *nulls = row++;
+            nulls += 1 - present[position];
+        }
+        into.nulls.commit(nulls);
+    }
+
+    static void append_fixed(arrow_column& into, const char* values, positions taken) {
+        constexpr std::size_t widest = sizeof(int128);
+        const std::size_t width = into.width;
+        char* out = into.values.data.room(taken.size() * width + widest);
+        for (const std::uint32_t position : taken) {
+            std::memcpy(out, values + position * width, widest);
+            out += width;
+        }
+        into.values.data.commit(out);
+    }
+
+    /// Returns the bytes, or the children, that the values have in all.
+    static std::size_t append_offsets(arrow_column& into, const column_view& from, positions taken) {
+        const auto before = static_cast<std::size_t>(into.values.offsets.back());
+        std::int32_t* offsets = into.values.offsets.room(taken.size());
+        std::size_t end = before;
+        for (const std::uint32_t position : taken) {
+            end += from.inner(position).size();
+            *offsets++ = static_cast<std::int32_t>(end);
+        }
+        arrow_column::check_offset(end);
+        into.values.offsets.commit(offsets);
+        return end - before;
+    }
+
+    static void append_strings(arrow_column& into, const column_view& from, positions taken) {
+        const char* const text = from.column().values.data.data();
+        const std::int32_t* const offsets = from.column().values.offsets.data();
+        char* out = into.values.data.room(append_offsets(into, from, taken) + block);
+        for (const std::size_t position : taken) {
+            const char* const value = text + offsets[position];
+            const auto size = static_cast<std::size_t>(offsets[position + 1] - offsets[position]);
+            std::size_t at = 0;
+            do std::memcpy(out + at, value + at, block);
+            while ((at += block) < size);
+            out += size;
+        }
+        into.values.data.commit(out);
+    }
+
+    static void append_lists(arrow_column& into, const column_view& from, positions taken) {
+        const auto before = static_cast<std::size_t>(into.values.offsets.back());
+        buffer<std::uint32_t> inside;
+        std::uint32_t* last = inside.room(append_offsets(into, from, taken));
+        for (const std::uint32_t position : taken) {
+            const position_range range = from.inner(position);
+            for (std::size_t at = range.begin; at != range.end; ++at) *last++ = static_cast<std::uint32_t>(at);
+        }
+        append_children(into, from, {inside.data(), last}, before);
+    }
+
+    static void append_children(arrow_column& into, const column_view& from, positions taken, std::size_t before) {
+        for (std::size_t at = 0; at < into.children.size(); ++at) {
+            if (into.children[at].declared->ignored) continue;
+            into.children[at].pad_to(before);
+            append(into.children[at], from.children()[at], taken);
+        }
+    }
+};
+
+}  // namespace rowlens::detail
