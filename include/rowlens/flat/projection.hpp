@@ -64,7 +64,7 @@ public:
     /// Returns what gives `sink` the rows of `chosen` a run at a time. `chosen` must stay where it is meanwhile.
     friend detail::batch_feeder feeder_of(projection& chosen, detail::flat_batch_sink* sink) noexcept {
         return {sink, chosen.batch_,
-                [&chosen](detail::flat_batch& batch, bool keeps_nested) { chosen.describe(batch, keeps_nested); }};
+                [&chosen](detail::flat_batch& batch) { chosen.describe(batch); }};
     }
 
 private:
@@ -101,8 +101,8 @@ private:
     [[nodiscard]] ROWLENS_DECL std::optional<target> find_target(std::string_view name, bool any_case) const;
     ROWLENS_DECL void select(const std::string& text, const projection_options& options);
     ROWLENS_DECL void add_selected(target found);
-    ROWLENS_DECL void describe(detail::flat_batch& batch, bool keeps_nested) const;
-    ROWLENS_DECL static detail::batch_column column_of(const target& wanted, detail::flat_batch& batch, bool keeps_nested);
+    ROWLENS_DECL void describe(detail::flat_batch& batch) const;
+    ROWLENS_DECL static detail::batch_column column_of(const target& wanted, detail::flat_batch& batch);
 
     template <class Source>
     static detail::place<Source> find(const detail::place<Source>& root, const target& wanted) {

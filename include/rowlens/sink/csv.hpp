@@ -10,6 +10,7 @@
 #include <rowlens/flat/detail/batch/batch_sink.hpp>
 #include <rowlens/sink/csv_field.hpp>
 #include <rowlens/sink/detail/batch_printer.hpp>
+#include <rowlens/sink/detail/csv_columns.hpp>
 #include <rowlens/sink/detail/formatted_cells.hpp>
 #include <rowlens/sink/detail/positions.hpp>
 #include <rowlens/sink/output.hpp>
@@ -71,7 +72,7 @@ private:
     detail::column_positions positions_;
     detail::formatted_cells cells_;
     detail::batch_printer batches_;
-    detail::arena scratch_;
+    detail::csv_columns fields_;
     detail::buffer<cell_place> places_;
     std::vector<std::uint32_t> cell_at_;  // In a row that is not in order, this gives the cell at each position.
     bool always_in_order_ = false;        // A schema declares just the header's columns, so `places_` is not needed.

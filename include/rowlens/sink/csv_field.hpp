@@ -7,6 +7,7 @@
 #include <rowlens/core/detail/memory/buffer.hpp>
 #include <rowlens/core/error.hpp>
 #include <rowlens/flat/row.hpp>
+#include <rowlens/json/detail/kernels/plain_text.hpp>
 
 namespace rowlens {
 
@@ -28,9 +29,18 @@ struct csv_options {
 
 namespace detail {
 
-class arena;
-class batch_column;
-class printed_values;
+/// Marks the bytes that call for quotes in an ordinary dialect.
+class csv_special_bytes {
+public:
+    explicit csv_special_bytes(char delimiter) noexcept { delimiters_ += static_cast<signed char>(delimiter); }
+
+    ROWLENS_INLINE auto operator()(json::detail::signed_byte_vector bytes) const noexcept {
+        return (bytes == delimiters_) | (bytes == '"') | (bytes == '\n') | (bytes == '\r');
+    }
+
+private:
+    json::detail::signed_byte_vector delimiters_{};
+};
 
 /// Writes the fields of a dialect, each with the delimiter after it.
 class csv_field_writer {
@@ -44,15 +54,15 @@ public:
                     terminator_.find_first_of("\r\n") != std::string::npos;
     }
 
+    /// Returns the delimiter if only `csv_special_bytes` and empty text call for quotes, and otherwise 0.
+    [[nodiscard]] char ordinary_delimiter() const noexcept { return ordinary_ ? delimiter_.front() : '\0'; }
+
     /// Appends one field of any dialect.
     ROWLENS_DECL void append(text_buffer& out, value_kind kind, std::string_view text) const;
 
     /// Appends a field for each cell of `record`. `starts` gets the offset in `out` of each, and then that of the end.
     /// Returns whether any text starts with `=`.
     ROWLENS_DECL bool append_all(text_buffer& out, const record_cells& record, std::size_t* starts) const;
-
-    /// Prints a field for each value of `column`, and for the NULL after them. Returns whether any text starts with `=`.
-    ROWLENS_DECL bool print_column(const batch_column& column, printed_values& into, arena& scratch) const;
 
 private:
     std::string delimiter_;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <rowlens/flat/detail/batch/batch_sink.hpp>
 #include <rowlens/flat/detail/columns.hpp>
@@ -51,19 +52,10 @@ private:
     ROWLENS_INLINE void format(detail::text_buffer& out, const flat_cell& cell) {
         const key_place key = keys_.get(*cell.column, [this](const flat_column& column) {
             const std::size_t begin = key_text_.size();
-            append_key(key_text_, column.name);
+            detail::append_json_key(key_text_, column.name);
             return key_place{begin, key_text_.size() - begin};
         });
-        append_member(out, {key_text_.data() + key.begin, key.size}, cell);
-    }
-
-    static void append_key(detail::text_buffer& out, std::string_view name) {
-        detail::append_json_string(out, name);
-        out.push_back(':');
-    }
-
-    ROWLENS_INLINE static void append_member(detail::text_buffer& out, std::string_view key, const flat_cell& cell) {
-        out.append(key);
+        out.append({key_text_.data() + key.begin, key.size});
         detail::append_json(out, cell);
         out.push_back(',');
     }
@@ -72,13 +64,12 @@ private:
     [[nodiscard]] bool takes(const detail::flat_batch& /*batch*/) final { return true; }
 
     void write_batch(const detail::flat_batch& batch) final {
-        batches_.print(batch, {"{", 1, "}\n"}, out_, [&](std::size_t index, detail::printed_values& into) {
+        framers_.resize(batch.columns().size());
+        batches_.print(batch, {"{", ',', 1, "}\n"}, out_, [&](std::size_t index) {
+            const detail::batch_column& column = batch.columns()[index];
             batch_key_.clear();
-            append_key(batch_key_, batch.names()[index]);
-            detail::print_cells(batch.columns()[index], into, scratch_,
-                                [key = batch_key_.view()](detail::text_buffer& out, const flat_cell& cell) {
-                                    append_member(out, key, cell);
-                                });
+            detail::append_json_key(batch_key_, batch.names()[index]);
+            return framers_[index].scalars(column.text(), column.present(), column.kind(), {batch_key_.view(), {}});
         });
     }
 
@@ -88,7 +79,7 @@ private:
     detail::formatted_cells cells_;
     detail::batch_printer batches_;
     detail::text_buffer batch_key_;
-    detail::arena scratch_;
+    std::vector<detail::json_framer> framers_;
 };
 
 }  // namespace rowlens

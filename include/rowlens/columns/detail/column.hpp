@@ -32,6 +32,11 @@ inline constexpr std::int64_t julian_day_of_1970 = 2'440'588;
 /// About the bytes that a NULL takes in a column. One that is left out counts too, since a later value may add it.
 inline constexpr std::size_t null_weight = 8;
 
+/// Returns whether the values of a type are read as text.
+constexpr bool holds_text(type_kind kind) noexcept {
+    return (kind >= type_kind::string && kind <= type_kind::char_) || kind == type_kind::json;
+}
+
 /// One place of a schema, and its values so far, laid out as Arrow has them but for two things that make appending
 /// and taking back cheap: NULLs are a list of positions, and a boolean is a byte. A union is a struct of its members.
 ///
@@ -48,6 +53,7 @@ struct arrow_column {
     type_kind kind;
     bool nullable;
     bool is_uuid;
+    bool is_printed = false;  ///< Its scalars are no text, but are stored as the text that they are printed as.
     bool truncates;  ///< This is `arrow_options::truncate_timestamps`.
     time_unit unit;
     /// This is the size of each value in `data`. It is 0 if sizes differ or the values are in the children.
@@ -76,6 +82,14 @@ struct arrow_column {
             if (kind == type_kind::union_) children.back().nullable = true;
         }
         restart();
+    }
+
+    /// Makes this empty column, and those below it, store all scalars as text. It must have no uuid.
+    void store_as_text() {
+        is_printed = is_scalar(kind) && !holds_text(kind);
+        width = 0;
+        restart();
+        for (arrow_column& child : children) child.store_as_text();
     }
 
     [[nodiscard]] bool has_fields() const noexcept { return kind >= type_kind::struct_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,15 @@
 #include <rowlens/columns/detail/stored_scalar.hpp>
 
 namespace rowlens::detail {
+
+/// Text is copied in blocks of this size, so a copy may read and write so many bytes past its end.
+inline constexpr std::size_t copy_block = 32;
+
+/// Copies at least `size` bytes, and at least one block.
+ROWLENS_INLINE void copy_blocks(char* out, const char* text, std::size_t size) noexcept {
+    std::memcpy(out, text, copy_block);
+    for (std::size_t at = copy_block; at < size; at += copy_block) std::memcpy(out + at, text + at, copy_block);
+}
 
 /// Reads the values of a filled column, and of the columns below it, in any order.
 ///
@@ -34,7 +44,7 @@ public:
             const std::int32_t end = column.values.offsets.back();
             *column.values.offsets.room(1) = end;
         }
-        if (is_scalar(column.kind)) std::fill_n(column.values.data.room(column_slack), column_slack, '\0');
+        if (is_scalar(column.kind)) std::memset(column.values.data.room(column_slack), 0, column_slack);
         for (column_view& child : children_) {
             if (!child.type().ignored) child.prepare();
         }
@@ -56,35 +66,7 @@ public:
         return {static_cast<std::size_t>(offsets[0]), static_cast<std::size_t>(offsets[1])};
     }
 
-    /// Gives one value to a sink of view/detail/walk.hpp.
-    template <class Sink>
-    ROWLENS_INLINE void walk(std::size_t position, Sink& sink) const {
-        if (present()[position] == 0) return sink.null(*type_);
-        if (type_->kind == type_kind::string) {
-            return sink.value(*type_, stored_scalar<std::string_view>(*column_, position));
-        }
-        is_scalar(type_->kind) ? walk_scalar(position, sink) : walk_container(position, sink);
-    }
-
 private:
-    template <class Sink>
-    ROWLENS_OUTLINE void walk_scalar(std::size_t position, Sink& sink) const {
-        with_scalar_type(type_->kind,
-                         [&]<class T>(T /*tag*/) { sink.value(*type_, stored_scalar<T>(*column_, position)); });
-    }
-
-    template <class Sink>
-    void walk_container(std::size_t position, Sink& sink) const {
-        sink.begin(*type_);
-        const position_range inside = column_->has_fields() ? position_range{position, position + 1} : inner(position);
-        for (std::size_t at = inside.begin; at != inside.end; ++at) {
-            for (const column_view& child : children_) {
-                if (!child.type().ignored) child.walk(at, sink);
-            }
-        }
-        sink.end(*type_);
-    }
-
     const node* type_;
     arrow_column* column_;
     buffer<std::uint8_t> present_;

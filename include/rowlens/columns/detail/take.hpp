@@ -30,31 +30,34 @@ class column_taker {
 public:
     using positions = std::span<const std::uint32_t>;
 
+    /// The buffers of a column, as a `column_view` has them.
+    struct buffers {
+        const char* data;
+        const std::int32_t* offsets;
+        const std::uint8_t* present;
+    };
+
     static void append(arrow_column& into, const column_view& from, positions taken) {
+        const buffers own{from.column().values.data.data(), from.column().values.offsets.data(), from.present()};
+        if (is_scalar(into.kind)) return append_scalars(into, own, taken);
+        append_nulls(into, own, taken);
+        into.has_fields() ? append_children(into, from, taken, into.length) : append_lists(into, from, taken);
+        into.length += taken.size();
+    }
+
+    static void append_scalars(arrow_column& into, buffers from, positions taken) {
         append_nulls(into, from, taken);
-        if (into.has_fields()) {
-            append_children(into, from, taken, into.length);
-        } else if (!is_scalar(into.kind)) {
-            append_lists(into, from, taken);
-        } else if (into.width == 0) {
-            append_strings(into, from, taken);
-        } else {
-            append_fixed(into, from.column().values.data.data(), taken);
-        }
+        into.width == 0 ? append_strings(into, from, taken) : append_fixed(into, from.data, taken);
         into.length += taken.size();
     }
 
 private:
-    /// Values are copied in blocks of this size. The next value overwrites the excess.
-    static constexpr std::size_t block = 32;
-
-    static void append_nulls(arrow_column& into, const column_view& from, positions taken) {
-        const std::uint8_t* const present = from.present();
+    static void append_nulls(arrow_column& into, buffers from, positions taken) {
         std::uint32_t* nulls = into.nulls.room(taken.size());
         auto row = static_cast<std::uint32_t>(into.length);
         for (const std::uint32_t position : taken) {
             *nulls = row++;
-            nulls += 1 - present[position];
+            nulls += 1 - from.present[position];
         }
         into.nulls.commit(nulls);
     }
@@ -71,12 +74,12 @@ private:
     }
 
     /// Returns the bytes, or the children, that the values have in all.
-    static std::size_t append_offsets(arrow_column& into, const column_view& from, positions taken) {
+    static std::size_t append_offsets(arrow_column& into, const std::int32_t* from, positions taken) {
         const auto before = static_cast<std::size_t>(into.values.offsets.back());
         std::int32_t* offsets = into.values.offsets.room(taken.size());
         std::size_t end = before;
-        for (const std::uint32_t position : taken) {
-            end += from.inner(position).size();
+        for (const std::size_t position : taken) {
+            end += static_cast<std::size_t>(from[position + 1] - from[position]);
             *offsets++ = static_cast<std::int32_t>(end);
         }
         arrow_column::check_offset(end);
@@ -84,16 +87,11 @@ private:
         return end - before;
     }
 
-    static void append_strings(arrow_column& into, const column_view& from, positions taken) {
-        const char* const text = from.column().values.data.data();
-        const std::int32_t* const offsets = from.column().values.offsets.data();
-        char* out = into.values.data.room(append_offsets(into, from, taken) + block);
+    static void append_strings(arrow_column& into, buffers from, positions taken) {
+        char* out = into.values.data.room(append_offsets(into, from.offsets, taken) + copy_block);
         for (const std::size_t position : taken) {
-            const char* const value = text + offsets[position];
-            const auto size = static_cast<std::size_t>(offsets[position + 1] - offsets[position]);
-            std::size_t at = 0;
-            do std::memcpy(out + at, value + at, block);
-            while ((at += block) < size);
+            const auto size = static_cast<std::size_t>(from.offsets[position + 1] - from.offsets[position]);
+            copy_blocks(out, from.data + from.offsets[position], size);
             out += size;
         }
         into.values.data.commit(out);
@@ -102,7 +100,7 @@ private:
     static void append_lists(arrow_column& into, const column_view& from, positions taken) {
         const auto before = static_cast<std::size_t>(into.values.offsets.back());
         buffer<std::uint32_t> inside;
-        std::uint32_t* last = inside.room(append_offsets(into, from, taken));
+        std::uint32_t* last = inside.room(append_offsets(into, from.column().values.offsets.data(), taken));
         for (const std::uint32_t position : taken) {
             const position_range range = from.inner(position);
             for (std::size_t at = range.begin; at != range.end; ++at) *last++ = static_cast<std::uint32_t>(at);

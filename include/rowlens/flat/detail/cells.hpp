@@ -52,6 +52,25 @@ ROWLENS_INLINE flat_cell printed_cell(type_kind kind, const T& value, arena& tex
     }
 }
 
+/// Returns whether every value of a scalar type is printed as a string.
+constexpr bool is_printed_as_string(type_kind kind) noexcept { return kind > type_kind::decimal && kind != type_kind::json; }
+
+/// Returns whether a printed float or double is `NaN`, `Infinity` or `-Infinity`. Any other ends in a digit.
+ROWLENS_INLINE bool is_non_finite(std::string_view printed) noexcept { return !printed.empty() && printed.back() > '9'; }
+
+/// Returns what `printed_cell` does for a scalar whose text is known already. It adds no room after the text.
+inline flat_cell cell_of_printed(type_kind kind, std::string_view text) noexcept {
+    if (kind == type_kind::json) return json_cell(text);
+    if ((kind == type_kind::float32 || kind == type_kind::float64) && is_non_finite(text)) {
+        return {nullptr, text, value_kind::string, cell_form::non_finite};
+    }
+    if (!is_printed_as_string(kind)) {
+        return {nullptr, text, kind == type_kind::boolean ? value_kind::boolean : value_kind::number};
+    }
+    const bool is_time = kind == type_kind::date || kind == type_kind::timestamp;
+    return {nullptr, text, value_kind::string, is_time ? cell_form::time : cell_form::plain};
+}
+
 /// The cell, with no column, of a position or an id.
 ROWLENS_INLINE flat_cell count_cell(std::uint64_t count, arena& text) {
     return printed_cell(type_kind::int64, static_cast<std::int64_t>(count), text);

@@ -95,7 +95,7 @@ public:
 
     /// Returns what gives `sink` the rows of records like the one that was loaded last, a run at a time.
     [[nodiscard]] batch_feeder feeder(flat_batch_sink* sink) noexcept {
-        return {sink, batch_, [this](flat_batch& batch, bool /*keeps_nested*/) { describe(batch); }};
+        return {sink, batch_, [this](flat_batch& batch) { describe(batch); }};
     }
 
     [[nodiscard]] ROWLENS_DECL std::vector<std::string> warnings() const;

@@ -9,8 +9,8 @@
 
 #include <rowlens/flat/detail/json_text.hpp>
 #include <rowlens/flat/detail/layout.hpp>
-#include <rowlens/flat/detail/printed_number.hpp>
 #include <rowlens/flat/detail/record.hpp>
+#include <rowlens/json/detail/text/printed_number.hpp>
 #include <rowlens/view/detail/walk.hpp>
 
 namespace rowlens::detail {
@@ -80,7 +80,7 @@ public:
         if constexpr (requires(std::string_view text) { from.as_written(value, text); }) {
             if (text_ || !open_->children[&type - type.parent->children].plain_number) return false;
             std::string_view text;
-            if (!value || !from.as_written(value, text) || !is_printed_number(text, type.kind)) return false;
+            if (!value || !from.as_written(value, text) || !json::detail::is_printed_number(text, type.kind)) return false;
             const slot& at = enter(type);
             // The copy has the room after it that `printed_cell` promises.
             char* const copy = record_.text().room(max_scalar_size);

@@ -64,6 +64,12 @@ ROWLENS_INLINE void append_json_string(text_buffer& out, std::string_view text) 
     json::detail::append_string(out, text, json::detail::escapes::minimal);
 }
 
+/// Appends `"name":`.
+inline void append_json_key(text_buffer& out, std::string_view name) {
+    append_json_string(out, name);
+    out.push_back(':');
+}
+
 /// A scalar, or a container that is JSON text already.
 ROWLENS_INLINE void append_json(text_buffer& out, value_kind kind, std::string_view text) {
     if (kind == value_kind::string) return append_json_string(out, text);

@@ -102,27 +102,25 @@ ROWLENS_DECL std::vector<std::size_t> projection::whole_columns() const {
     return positions;
 }
 
-ROWLENS_DECL void projection::describe(detail::flat_batch& batch, bool keeps_nested) const {
-    for (const target& each : selected_) batch.add_column(each.name, column_of(each, batch, keeps_nested));
+ROWLENS_DECL void projection::describe(detail::flat_batch& batch) const {
+    for (const target& each : selected_) batch.add_column(each.name, column_of(each, batch));
     // The reader's schema may have more than is selected, and a condition may spare the rest of a record.
     batch.set_lazy();
     if (!test_) return;
     std::vector<detail::batch_column> tested;
     tested.reserve(tested_.size());
-    for (const target& each : tested_) tested.push_back(column_of(each, batch, false));
+    for (const target& each : tested_) tested.push_back(column_of(each, batch));
     batch.set_condition(*test_, std::move(tested));
 }
 
-ROWLENS_DECL detail::batch_column projection::column_of(const target& wanted, detail::flat_batch& batch,
-                                                        bool keeps_nested) {
-    using content = detail::batch_column::content;
+ROWLENS_DECL detail::batch_column projection::column_of(const target& wanted, detail::flat_batch& batch) {
     const detail::column_view* at = &batch.root();
     std::size_t level = detail::row_levels::of_records;
     for (const step& next : wanted.steps) {
         if (next.in_array) level = batch.levels().add(*at, level, next.position);
         at = &at->children()[next.in_array ? 0 : next.position];
     }
-    return {keeps_nested || is_scalar(at->type().kind) ? content::values : content::nested_text, *at, level};
+    return {detail::batch_column::content::values, *at, level};
 }
 
 ROWLENS_DECL void projection::add_selected(target found) {

@@ -2,7 +2,9 @@
 
 // This file is its folder's part of <rowlens/src.hpp>.
 #include <rowlens/flat/detail/batch/batch.ipp>
+#include <rowlens/flat/detail/batch/batch_column.ipp>
 #include <rowlens/flat/detail/batch/feeder.ipp>
+#include <rowlens/flat/detail/batch/json_values.ipp>
 #include <rowlens/flat/detail/engine.ipp>
 #include <rowlens/flat/detail/layout.ipp>
 #include <rowlens/flat/detail/nest.ipp>

@@ -100,20 +100,16 @@ ROWLENS_DECL void csv_writer::append_scattered(const detail::row_parts& row) {
 ROWLENS_DECL bool csv_writer::takes(const detail::flat_batch& batch) { return positions_.are(batch.names()); }
 
 ROWLENS_DECL void csv_writer::write_batch(const detail::flat_batch& batch) {
-    bool has_formula = false;
-    batches_.print(batch, {{}, options_.delimiter.size(), options_.terminator}, out_,
-                   [&](std::size_t index, detail::printed_values& into) {
-                       has_formula |= field_.print_column(batch.columns()[index], into, scratch_);
-                   });
-    if (has_formula && !formula_column_ && !options_.for_spreadsheet) find_formula(batch);
+    batches_.print(batch, {{}, field_.ordinary_delimiter(), options_.delimiter.size(), options_.terminator}, out_,
+                   [&](std::size_t index) { return fields_.format(batch.columns()[index], index, field_); });
+    if (fields_.take_formula_mark() && !options_.for_spreadsheet) find_formula(batch);
 }
 
 ROWLENS_DECL void csv_writer::find_formula(const detail::flat_batch& batch) {
     for (std::size_t row = 0; row < batch.size() && !formula_column_; ++row) {
         for (std::size_t index = 0; index < batch.columns().size() && !formula_column_; ++index) {
             const detail::batch_column& column = batch.columns()[index];
-            scratch_.clear();
-            if (column.cell_at(batch.positions(column)[row], scratch_).text.starts_with('=')) {
+            if (column.text()[batch.positions(column)[row]].starts_with('=')) {
                 formula_column_ = batch.names()[index];
             }
         }

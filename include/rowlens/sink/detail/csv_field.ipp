@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -10,14 +9,13 @@
 #include <rowlens/core/detail/memory/word.hpp>
 #include <rowlens/core/detail/numbers/print.hpp>
 #include <rowlens/sink/csv_field.hpp>
-#include <rowlens/sink/detail/batch_printer.hpp>
 
 namespace rowlens::detail {
 
 /// Copies text while it looks for the bytes that call for quotes. The compiler's vector types make this SSE2 or NEON.
 class csv_copier {
 public:
-    explicit csv_copier(char delimiter) noexcept { delimiters_ += delimiter; }
+    explicit csv_copier(char delimiter) noexcept : special_{delimiter} {}
 
     /// Copies `text`, which is not empty, and may write 8 bytes more. Returns whether it needs no quotes.
     ROWLENS_INLINE bool copy(char* out, std::string_view text) const noexcept {
@@ -35,28 +33,25 @@ public:
         } else {
             // Each round takes 32 bytes. Blocks that would pass the end overlap the ones before instead.
             for (std::size_t at = 0; at < size; at += 32) {
-                found |= copy_block(out, text, std::min(at, size - 16));
-                found |= copy_block(out, text, std::min(at + 16, size - 16));
+                found |= copy_vector(out, text, std::min(at, size - 16));
+                found |= copy_vector(out, text, std::min(at + 16, size - 16));
             }
         }
         return (found[0] | found[1]) == 0;
     }
 
 private:
-    using chars = char __attribute__((vector_size(16)));
-
     [[nodiscard]] ROWLENS_INLINE two_words special_bytes(two_words words) const noexcept {
-        const auto bytes = reinterpret_cast<chars>(words);
-        return reinterpret_cast<two_words>((bytes == delimiters_) | (bytes == '"') | (bytes == '\n') | (bytes == '\r'));
+        return reinterpret_cast<two_words>(special_(reinterpret_cast<json::detail::signed_byte_vector>(words)));
     }
 
-    ROWLENS_INLINE two_words copy_block(char* out, std::string_view text, std::size_t at) const noexcept {
+    ROWLENS_INLINE two_words copy_vector(char* out, std::string_view text, std::size_t at) const noexcept {
         const two_words block = load_two_words(text.data() + at);
         std::memcpy(out + at, &block, sizeof block);
         return special_bytes(block);
     }
 
-    chars delimiters_{};
+    csv_special_bytes special_;
 };
 
 /// Writes `text` with each quote doubled, and returns the end. It needs room for twice the text and a byte more.
@@ -69,48 +64,6 @@ inline char* write_doubling_quotes(char* out, std::string_view text) noexcept {
         out += c == '"' ? 2 : 1;
     }
     return out;
-}
-
-/// Writes text that is not NULL as a field of an ordinary dialect, and returns the end. It needs room for twice the text
-/// and 8 bytes more.
-ROWLENS_INLINE char* write_text_field(char* out, std::string_view text, const csv_copier& copier) noexcept {
-    if (!text.empty() && copier.copy(out, text)) return out + text.size();
-    *out = '"';
-    out = write_doubling_quotes(out + 1, text);
-    *out = '"';
-    return out + 1;
-}
-
-/// Prints a column of text in an ordinary dialect. Returns whether any text starts with `=`.
-inline bool print_text_fields(const column_view& values, char delimiter, printed_values& into) {
-    const csv_copier copier{delimiter};
-    const std::size_t count = values.size() + 1;
-    const std::uint8_t* const present = values.present();
-    bool has_formula = false;
-    into.print_within(count, 2 * values.column().values.data.size() + 3 * count + 8, [&](char* out, std::size_t at) {
-        if (present[at] != 0) {
-            const auto text = stored_scalar<std::string_view>(values.column(), at);
-            has_formula |= text.starts_with('=');
-            out = write_text_field(out, text, copier);
-        }
-        *out = delimiter;
-        return out + 1;
-    });
-    return has_formula;
-}
-
-/// Prints a column of booleans, numbers or times in an ordinary dialect.
-template <class T>
-void print_plain_fields(const column_view& values, char delimiter, printed_values& into) {
-    const std::size_t count = values.size() + 1;
-    const std::uint8_t* const present = values.present();
-    into.print_within(count, count * (max_scalar_size + 1), [&, delimiter](char* out, std::size_t at) {
-        if (present[at] != 0) {
-            out = json::detail::write_plain<json::detail::form::printed>(out, stored_scalar<T>(values.column(), at));
-        }
-        *out = delimiter;
-        return out + 1;
-    });
 }
 
 ROWLENS_DECL void csv_field_writer::append(text_buffer& out, value_kind kind, std::string_view text) const {
@@ -168,33 +121,18 @@ ROWLENS_DECL bool csv_field_writer::append_all(text_buffer& out, const record_ce
             at += text.size();
         } else if (!cell.is_null()) {
             has_formula |= text.starts_with('=');
-            at = write_text_field(at, text, copier);
+            if (!text.empty() && copier.copy(at, text)) {
+                at += text.size();
+            } else {
+                *at = '"';
+                at = write_doubling_quotes(at + 1, text);
+                *at++ = '"';
+            }
         }
         *at++ = delimiter;
     }
     *starts = static_cast<std::size_t>(at - begin);
     out.commit(at);
-    return has_formula;
-}
-
-ROWLENS_DECL bool csv_field_writer::print_column(const batch_column& column, printed_values& into,
-                                                 arena& scratch) const {
-    const type_kind kind = column.values().type().kind;
-    bool has_formula = false;
-    if (!ordinary_ || kind == type_kind::binary) {
-        print_cells(column, into, scratch, [&](text_buffer& out, const flat_cell& cell) {
-            has_formula |= cell.text.starts_with('=');
-            append(out, cell.kind, cell.text);
-        });
-        return has_formula;
-    }
-    with_scalar_type(kind, [&]<class T>(T /*tag*/) {
-        if constexpr (std::same_as<T, std::string_view>) {
-            has_formula = print_text_fields(column.values(), delimiter_.front(), into);
-        } else if constexpr (!std::same_as<T, bytes>) {
-            print_plain_fields<T>(column.values(), delimiter_.front(), into);
-        }
-    });
     return has_formula;
 }
 

@@ -19,13 +19,14 @@ namespace rowlens::detail {
 /// each run, a reader appends to `records()`, `make_rows` is called, and a sink reads the result.
 class flat_batch {
 public:
-    /// `row` is the reader's schema, which has no union and no uuid.
-    ROWLENS_DECL flat_batch(const schema& row, const arrow_options& options);
+    /// `row` is the reader's schema, which has no union and no uuid. `typed` has the options of the sink's columns,
+    /// and is null if the sink prints text.
+    ROWLENS_DECL flat_batch(const schema& row, const arrow_options* typed);
     flat_batch(const flat_batch&) = delete;
     flat_batch& operator=(const flat_batch&) = delete;
 
     /// Returns whether it was made with these arguments, as far as they matter.
-    [[nodiscard]] ROWLENS_DECL bool is_for(const schema& row, const arrow_options& options) const noexcept;
+    [[nodiscard]] ROWLENS_DECL bool is_for(const schema& row, const arrow_options* typed) const noexcept;
 
     // These describe the rows.
 
@@ -33,7 +34,7 @@ public:
     [[nodiscard]] row_levels& levels() noexcept { return levels_; }
     ROWLENS_DECL void add_column(std::string name, batch_column column);
 
-    /// `tested` has a scalar column for each of the condition's names.
+    /// `tested` has a column for each of the condition's names.
     ROWLENS_DECL void set_condition(condition test, std::vector<batch_column> tested);
 
     /// Makes `make_rows` refuse a run in which one record has more rows than this.
@@ -57,7 +58,7 @@ public:
     [[nodiscard]] std::span<const std::string> names() const noexcept { return names_; }
     [[nodiscard]] std::span<const batch_column> columns() const noexcept { return columns_; }
 
-    /// Returns, for each row, the position of its value in `column.values()`.
+    /// Returns, for each row, the position of its value among those of `column`.
     [[nodiscard]] std::span<const std::uint32_t> positions(const batch_column& column) const noexcept {
         return levels_.positions(column.level());
     }
@@ -66,9 +67,10 @@ private:
     /// This is about the most that the rows of a run may take in a sink.
     static constexpr std::size_t most_bytes = std::size_t{16} << 20U;
 
-    ROWLENS_DECL static bool derive(std::span<batch_column> columns, std::size_t& bytes, std::size_t most);
+    ROWLENS_DECL static bool prepare(std::span<batch_column> columns, bool as_text, std::size_t& bytes, std::size_t most);
     ROWLENS_DECL void apply_condition();
 
+    bool is_typed_;
     arrow_options options_;
     plan plan_;
     arrow_column records_;
@@ -82,7 +84,6 @@ private:
     std::optional<condition> test_;
     std::vector<batch_column> tested_;
     buffer<std::uint32_t> kept_;
-    arena text_;
 };
 
 }  // namespace rowlens::detail

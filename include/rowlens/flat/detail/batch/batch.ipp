@@ -11,12 +11,18 @@
 
 namespace rowlens::detail {
 
-ROWLENS_DECL flat_batch::flat_batch(const schema& row, const arrow_options& options)
-    : options_{options}, plan_{row}, records_{*plan_.root().declared, options}, view_{plan_.root(), records_} {}
+ROWLENS_DECL flat_batch::flat_batch(const schema& row, const arrow_options* typed)
+    : is_typed_{typed != nullptr},
+      options_{is_typed_ ? *typed : arrow_options{.all_nullable = true}},
+      plan_{row},
+      records_{*plan_.root().declared, options_},
+      view_{plan_.root(), records_} {
+    if (!is_typed_) records_.store_as_text();
+}
 
-ROWLENS_DECL bool flat_batch::is_for(const schema& row, const arrow_options& options) const noexcept {
-    return plan_.root().type().members().data() == row.members().data() &&
-           options_.timestamp_unit == options.timestamp_unit && options_.all_nullable == options.all_nullable;
+ROWLENS_DECL bool flat_batch::is_for(const schema& row, const arrow_options* typed) const noexcept {
+    if (plan_.root().type().members().data() != row.members().data() || is_typed_ != (typed != nullptr)) return false;
+    return !is_typed_ || (options_.timestamp_unit == typed->timestamp_unit && options_.all_nullable == typed->all_nullable);
 }
 
 ROWLENS_DECL void flat_batch::add_column(std::string name, batch_column column) {
@@ -36,31 +42,30 @@ ROWLENS_DECL bool flat_batch::make_rows(std::size_t most) {
     // No value is in more rows than its record has.
     const std::size_t repeats = levels_.most_of_one_record();
     std::size_t bytes = records_.stored_bytes();
-    if (repeats > max_rows_ || !derive(tested_, bytes, most_bytes / repeats)) return false;
+    if (repeats > max_rows_ || !prepare(tested_, true, bytes, most_bytes / repeats)) return false;
     if (test_) {
         apply_condition();
         // Converting all values costs more than it gains where few rows need them.
         if (is_lazy_ && 4 * size() < records_.length) return false;
     }
-    return size() <= most && derive(columns_, bytes, most_bytes / repeats);
+    return size() <= most && prepare(columns_, !is_typed_, bytes, most_bytes / repeats);
 }
 
 /// Adds what the columns take to `bytes`, and returns false as soon as that is past `most`.
-ROWLENS_DECL bool flat_batch::derive(std::span<batch_column> columns, std::size_t& bytes, std::size_t most) {
+ROWLENS_DECL bool flat_batch::prepare(std::span<batch_column> columns, bool as_text, std::size_t& bytes, std::size_t most) {
     for (batch_column& column : columns) {
-        if (bytes > most || !column.derive(most - bytes)) return false;
-        bytes += column.derived_bytes();
+        if (bytes > most || !column.prepare(as_text)) return false;
+        bytes += column.added_bytes();
     }
-    return true;
+    return bytes <= most;
 }
 
 ROWLENS_DECL void flat_batch::apply_condition() {
     std::uint32_t* const first = kept_.room(size());
     std::uint32_t* last = first;
     std::uint32_t row = 0;
-    const auto value_of = [&](std::size_t name) { return tested_[name].cell_at(positions(tested_[name])[row], text_); };
+    const auto value_of = [&](std::size_t name) { return tested_[name].cell_at(positions(tested_[name])[row]); };
     for (; row < size(); ++row) {
-        text_.clear();
         *last = row;
         last += test_->holds(value_of) ? 1 : 0;
     }

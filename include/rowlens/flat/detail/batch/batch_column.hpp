@@ -2,13 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
-#include <memory>
+#include <optional>
+#include <span>
 
-
-#include <rowlens/columns/detail/column_view.hpp>
-#include <rowlens/flat/detail/cells.hpp>
-#include <rowlens/flat/detail/json_text.hpp>
+#include <rowlens/flat/detail/batch/json_values.hpp>
+#include <rowlens/flat/row.hpp>
 
 namespace rowlens::detail {
 
@@ -17,87 +15,61 @@ namespace rowlens::detail {
 class batch_column {
 public:
     enum class content : std::uint8_t {
-        values,       ///< It has the records' own values.
-        positions,    ///< It has the position of each element in its array.
-        json_text,    ///< It has the JSON text of each container, as a string.
-        nested_text,  ///< It has the same text, in cells of the kind `array` or `object`.
+        values,     ///< It has the records' own values. The cell of a container has its JSON text.
+        positions,  ///< It has the position of each element in its array.
+        json_text,  ///< It has the JSON text of each container, as a string.
     };
 
     /// `from` must outlive it.
     batch_column(content has, const column_view& from, std::size_t level) : has_{has}, from_{&from}, level_{level} {
-        if (has == content::values) return;
-        own_ = std::make_unique<own_column>(has == content::positions ? type_kind::int32 : type_kind::string);
+        if (has != content::positions && !is_scalar(from.type().kind)) nested_.emplace(from);
     }
 
-    /// Works out the values that the records do not hold as such. Returns false if they take more than `most_bytes`.
-    bool derive(std::size_t most_bytes) {
-        if (!own_) return true;
-        own_->column.restart();
-        has_ == content::positions ? count_elements(own_->column) : write_json(own_->column, most_bytes);
-        own_->view.prepare();
-        return derived_bytes() <= most_bytes;
-    }
-
-    [[nodiscard]] std::size_t derived_bytes() const noexcept { return own_ ? own_->column.stored_bytes() : 0; }
-    [[nodiscard]] const column_view& values() const noexcept { return own_ ? own_->view : *from_; }
     [[nodiscard]] std::size_t level() const noexcept { return level_; }
 
-    /// Returns the cell, with no column, of a scalar of `values()`. It is like those of `printed_cell`.
-    template <class T>
-    ROWLENS_INLINE flat_cell cell_of(const T& scalar, arena& text) const {
-        flat_cell cell = printed_cell(values().type().kind, scalar, text);
-        if (has_ == content::nested_text) {
-            cell.kind = from_->type().kind == type_kind::array ? value_kind::array : value_kind::object;
-        }
-        return cell;
+    /// Returns the type of its values. That of a container's cell is `json`.
+    [[nodiscard]] ROWLENS_DECL type_kind kind() const noexcept;
+
+    /// Returns whether `append_to` can fill `column`.
+    [[nodiscard]] ROWLENS_DECL bool fits(const arrow_column& column) const;
+
+    /// Gets the values of a new run ready, for `text` and `cell_at` if `as_text`, and else for `append_to`. Returns
+    /// false if that would take too much memory.
+    ROWLENS_DECL bool prepare(bool as_text);
+
+    /// Returns the values as they are printed. A NULL is empty.
+    [[nodiscard]] const text_values& text() const noexcept { return text_; }
+
+    /// Returns 0 for each NULL, and 1 for each other value.
+    [[nodiscard]] const std::uint8_t* present() const noexcept {
+        return has_ == content::positions ? present_.data() : from_->present();
     }
 
-    /// Requires that `values()` are scalars.
-    [[nodiscard]] flat_cell cell_at(std::size_t position, arena& text) const {
-        if (values().present()[position] == 0) return {};
-        return with_scalar_type(values().type().kind, [&]<class T>(T /*tag*/) {
-            return cell_of(stored_scalar<T>(values().column(), position), text);
-        });
-    }
+    /// Returns a cell with no column.
+    [[nodiscard]] ROWLENS_DECL flat_cell cell_at(std::size_t position) const noexcept;
+
+    ROWLENS_DECL void append_to(arrow_column& column, std::span<const std::uint32_t> positions) const;
+
+    /// Returns the bytes that `prepare` has added to those of the records.
+    [[nodiscard]] std::size_t added_bytes() const noexcept { return nested_ && text_.count != 0 ? text_.bytes() : 0; }
 
 private:
-    struct own_column {
-        explicit own_column(type_kind kind) : type{schema::scalar(kind)} {}
+    static constexpr std::size_t most_json_bytes = std::size_t{32} << 20U;
 
-        plan type;
-        arrow_column column{*type.root().declared, {}};
-        column_view view{type.root(), column};
-    };
-
-    void count_elements(arrow_column& into) const {
-        const std::size_t count = from_->inner(from_->size()).begin;
-        char* out = into.values.data.room(count * sizeof(std::int32_t));
-        for (std::size_t array = 0; array < from_->size(); ++array) {
-            const auto size = static_cast<std::int32_t>(from_->inner(array).size());
-            for (std::int32_t at = 0; at < size; ++at, out += sizeof at) std::memcpy(out, &at, sizeof at);
-        }
-        into.values.data.commit(out);
-        into.length = count;
-    }
-
-    void write_json(arrow_column& into, std::size_t most_bytes) const {
-        text_buffer& text = into.values.data;
-        json_text_writer writer{text, from_->type()};
-        for (std::size_t position = 0; position < from_->size() && text.size() <= most_bytes; ++position) {
-            if (from_->present()[position] == 0) {
-                into.push_null();
-                continue;
-            }
-            from_->walk(position, writer);
-            writer.finish();
-            into.push_offset(text.size());
-        }
-    }
+    ROWLENS_DECL void count_elements(bool as_text);
 
     content has_;
     const column_view* from_;
     std::size_t level_;
-    std::unique_ptr<own_column> own_;
+    text_values text_;
+    text_store store_;
+    std::optional<json_values> nested_;
+    buffer<std::int32_t> numbers_;  // This and the next are for `content::positions`.
+    buffer<std::uint8_t> present_;
 };
 
 }  // namespace rowlens::detail
+
+#ifndef ROWLENS_SEPARATE_COMPILATION
+#include <rowlens/flat/detail/batch/batch_column.ipp>
+#endif

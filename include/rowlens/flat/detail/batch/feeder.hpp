@@ -4,7 +4,6 @@
 #include <functional>
 #include <memory>
 #include <utility>
-#include <vector>
 
 #include <rowlens/flat/detail/batch/batch.hpp>
 #include <rowlens/flat/detail/batch/batch_sink.hpp>
@@ -16,9 +15,8 @@ namespace rowlens::detail {
 /// Its caller gives the sink the rows of one record itself, then calls `feed`, and so on in turn.
 class batch_feeder {
 public:
-    /// It describes the rows to a new batch, and leaves that with no columns if it cannot. The flag says whether the
-    /// sink keeps nested values as they are.
-    using describer = std::function<void(flat_batch&, bool)>;
+    /// It describes the rows to a new batch, and leaves that with no columns if it cannot.
+    using describer = std::function<void(flat_batch&)>;
 
     /// `sink` may be null. `kept` holds the batch from one feeder to the next, so that its buffers are used again.
     batch_feeder(flat_batch_sink* sink, std::unique_ptr<flat_batch>& kept, describer describe) noexcept

@@ -23,14 +23,11 @@ inline std::uint64_t counted_conversions(const reader_counts& counts) noexcept {
 ROWLENS_DECL bool batch_feeder::start(json::detail::text_source& from) {
     json::detail::column_reader& runs = json::detail::column_reader::of(from);
     if (!runs.has_runs() || !can_be_viewed(from.layout().root())) return false;
-    // Of all units, only int96 holds every timestamp that text can spell.
-    const arrow_options for_text{.timestamp_unit = time_unit::int96, .all_nullable = true};
-    const arrow_options* const own = sink_->typed_options();
-    const arrow_options& options = own != nullptr ? *own : for_text;
+    const arrow_options* const options = sink_->typed_options();
     const schema& row = from.layout().root().type();
     if (!*batch_ || !(*batch_)->is_for(row, options)) {
         auto made = std::make_unique<flat_batch>(row, options);
-        describe_(*made, own != nullptr);
+        describe_(*made);
         *batch_ = std::move(made);
     }
     flat_batch& batch = **batch_;

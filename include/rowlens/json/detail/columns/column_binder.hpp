@@ -66,6 +66,7 @@ private:
     bool append(const node& type, values tokens, arrow_column& column) {
         if (tokens.empty()) return true;
         if (type.supplied) return append_one_by_one(type, tokens, column);
+        if (column.is_printed) return append_printed(type, tokens, column);
         switch (type.kind) {
         case type_kind::struct_: return append_structs(type, tokens, column, std::identity{});
         case type_kind::array: return append_arrays(type, tokens, column);
@@ -80,6 +81,16 @@ private:
         default:
             return is_plain_text(column) ? append_strings(type, tokens, column)
                                          : append_one_by_one(type, tokens, column);
+        }
+    }
+
+    bool append_printed(const node& type, values tokens, arrow_column& column) {
+        switch (type.kind) {
+        case type_kind::boolean: return append_as_written<bool, type_kind::boolean>(type, tokens, column);
+        case type_kind::int32: return append_as_written<std::int32_t, type_kind::int32>(type, tokens, column);
+        case type_kind::int64: return append_as_written<std::int64_t, type_kind::int64>(type, tokens, column);
+        case type_kind::float64: return append_as_written<double, type_kind::float64>(type, tokens, column);
+        default: return append_one_by_one(type, tokens, column);
         }
     }
 
@@ -198,6 +209,11 @@ private:
         return goes_on(scalars_.append_fixed<T>(from_, type, tokens, histories_[type.id], column));
     }
 
+    template <class T, type_kind Kind>
+    bool append_as_written(const node& type, values tokens, arrow_column& column) {
+        return goes_on(scalars_.append_printed<T, Kind>(from_, type, tokens, histories_[type.id], column));
+    }
+
     bool append_strings(const node& type, values tokens, arrow_column& column) {
         const std::size_t length = column.length;
         const std::size_t size = column.values.data.size();
@@ -222,6 +238,9 @@ private:
                 if (!rowlens::detail::read_scalar(from_, value, type, scalar)) {
                     if (has_fault(from_)) return stop_at(value);
                     column.push_null();
+                } else if (column.is_printed) {
+                    append_printed_text(column.values.data, scalar);
+                    column.push_offset(column.values.data.size());
                 } else if (!rowlens::detail::append_scalar(column, scalar, weight)) {
                     return stop_at(value);
                 }

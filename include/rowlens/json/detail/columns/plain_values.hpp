@@ -8,6 +8,7 @@
 
 #include <rowlens/core/detail/numbers/parse.hpp>
 #include <rowlens/json/detail/index/index.hpp>
+#include <rowlens/json/detail/text/printed_number.hpp>
 
 // The innermost loops for scalars. Each converts values for as long as they are spelt in the usual way for their type,
 // and returns the first row whose value is not. They know no rules, and report no faults.
@@ -119,6 +120,30 @@ ROWLENS_INLINE const std::uint32_t* copy_plain_strings(const index::arrays in, l
         std::memcpy(to.data + to.size, in.text + begin, Width);
         to.size += end - begin;
         to.sizes |= end - begin;
+        to.ends[row] = static_cast<std::int32_t>(to.size);
+    }
+    out = to;
+    return rows.first;
+}
+
+/// Takes booleans or numbers that are written just as they are printed, and copies their text as the loop above does.
+template <type_kind Kind>
+const std::uint32_t* copy_printed_values(const index::arrays& arrays, listed_rows rows, string_output& out) noexcept {
+    const index::arrays in = arrays;
+    string_output to = out;
+    for (; rows.first != rows.last; ++rows.first) {
+        const std::size_t row = *rows.first;
+        const std::size_t token = rows.tokens[row];
+        if ((in.tokens[token] & token::odd) == 0) [[unlikely]] {
+            break;
+        }
+        const std::string_view text = after_one_space(in, token);
+        if (bool truth = false; Kind == type_kind::boolean ? !convert_plain<portable_numbers>(text, truth)
+                                                           : !is_printed_number(text, Kind)) [[unlikely]] {
+            break;
+        }
+        std::memcpy(to.data + to.size, text.data(), longest_printed_number);
+        to.size += text.size();
         to.ends[row] = static_cast<std::int32_t>(to.size);
     }
     out = to;

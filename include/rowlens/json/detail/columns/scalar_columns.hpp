@@ -10,6 +10,7 @@
 #include <rowlens/json/detail/columns/column_kernel.hpp>
 #include <rowlens/json/detail/columns/condition.hpp>
 #include <rowlens/json/detail/columns/text_source.hpp>
+#include <rowlens/json/detail/text/writer.hpp>
 
 namespace rowlens::json::detail {
 
@@ -47,9 +48,22 @@ public:
 
     ROWLENS_OUTLINE std::uint32_t append_strings(text_source& from, const node& type, values tokens,
                                                  column_history& history, arrow_column& column) {
+        return append_text<std::string_view>(from, type, tokens, history, column, string_copier_for(history.string_sizes));
+    }
+
+    /// Appends booleans or numbers of the type `Kind`, which is read as `T`, to a column that `is_printed`.
+    template <class T, type_kind Kind>
+    ROWLENS_OUTLINE std::uint32_t append_printed(text_source& from, const node& type, values tokens,
+                                                 column_history& history, arrow_column& column) {
+        return append_text<T>(from, type, tokens, history, column, {copy_printed_values<Kind>, longest_printed_number});
+    }
+
+private:
+    template <class T>
+    ROWLENS_INLINE std::uint32_t append_text(text_source& from, const node& type, values tokens, column_history& history,
+                                             arrow_column& column, string_copier copy) {
         const index::arrays in{from.tree().indexed()};
         rowlens::detail::text_buffer& data = column.values.data;
-        const string_copier copy = string_copier_for(history.string_sizes);
         string_output out{nullptr, data.size(), column.values.offsets.room(tokens.size()), 0};
         listed_rows rows = list_rows(in, tokens, history);
         if (nulls_ != 0) std::fill_n(out.ends, tokens.size(), 0);
@@ -60,11 +74,11 @@ public:
             rows.first = copy.loop(in, rows, out);
             data.set_size(out.size);
             if (rows.first == rows.last) break;
-            std::string_view text;
-            if (!read_other(from, type, tokens[*rows.first], text)) return tokens[*rows.first];
-            data.append(text);
+            T scalar{};
+            if (!read_other(from, type, tokens[*rows.first], scalar)) return tokens[*rows.first];
+            if (tokens[*rows.first] != 0) append_printed_text(data, scalar);
+            out.sizes |= data.size() - out.size;
             out.size = data.size();
-            out.sizes |= text.size();
             out.ends[*rows.first] = static_cast<std::int32_t>(out.size);
         }
         if (out.size > INT32_MAX) return std::max(std::ranges::max(tokens), 1U);
@@ -76,7 +90,6 @@ public:
         return 0;
     }
 
-private:
     /// Lists the rows that the loops should take. A NULL ends a loop, which costs a mispredicted branch, so a column
     /// that has had many has its NULLs left out first.
     listed_rows list_rows(const index::arrays& in, values tokens, const column_history& history) {

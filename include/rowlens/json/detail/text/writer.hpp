@@ -45,6 +45,16 @@ ROWLENS_INLINE char* write_plain(char* out, const T& scalar) noexcept {
     }
 }
 
+/// Appends any scalar as it is printed, with no quotes or escapes.
+template <class T>
+ROWLENS_INLINE void append_printed_text(text_buffer& out, const T& scalar) {
+    if constexpr (std::same_as<T, std::string_view>) {
+        out.append(scalar);
+    } else {
+        out.commit(write_plain<form::printed>(out.room(plain_size(scalar)), scalar));
+    }
+}
+
 /// A sink that appends one value as JSON with no blanks. Call `finish` after the walk.
 ///
 /// The value may be any part of a row: it is written without its own name.

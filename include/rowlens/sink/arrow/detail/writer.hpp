@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include <rowlens/columns/detail/take.hpp>
 #include <rowlens/flat/detail/batch/batch.hpp>
 #include <rowlens/flat/detail/batch/batch_sink.hpp>
 #include <rowlens/io/detail/input_range.hpp>
@@ -86,7 +85,7 @@ public:
         bool is_alike = own.size() == rows.columns().size();
         for (std::size_t at = 0; is_alike && at < own.size(); ++at) {
             is_alike = own[at].declared->name == rows.names()[at] &&
-                       stores_alike(own[at], rows.columns()[at].values().column());
+                       rows.columns()[at].fits(own[at]);
         }
         return is_alike;
     }
@@ -97,7 +96,7 @@ public:
         for (std::size_t at = 0; at < root.children.size(); ++at) {
             const batch_column& from = rows.columns()[at];
             root.children[at].pad_to(root.length);
-            column_taker::append(root.children[at], from.values(), rows.positions(from));
+            from.append_to(root.children[at], rows.positions(from));
         }
         root.length += rows.size();
         added(root.stored_bytes() - before + rows.size());
