@@ -29,11 +29,20 @@
 #include <rowlens/sink/arrow/detail/bulk.hpp>
 #include <rowlens/sink/arrow/detail/source.hpp>
 #include <rowlens/sink/arrow/detail/writer.hpp>
+#include <rowlens/sink/jsonl.hpp>
 #include <rowlens/xml/reader.hpp>
 
 namespace rowlens::detail {
 
 [[noreturn]] inline void fail_wrong_reader() { throw std::logic_error{"rowlens: this format's reader cannot do that"}; }
+
+/// Gives a batch a column for each field of its records.
+inline void describe_whole_rows(flat_batch& batch) {
+    for (const column_view& field : batch.root().children()) {
+        if (field.type().ignored) continue;
+        batch.add_column(field.type().declared->name, {batch_column::content::values, field, row_levels::of_records});
+    }
+}
 
 /// Flattens `records` until `left` is 0.
 template <class Records>
@@ -95,11 +104,16 @@ public:
     void check_records(std::function<void(std::string_view)> check) override { check_ = std::move(check); }
 
     void print(buffered_output& into, std::size_t& left) override {
-        each_row(left, [&](const auto& row) {
+        // A whole row is the JSON line of all its columns.
+        jsonl_writer lines{[&into](std::string_view text) { into.append(text); }};
+        limited_batches batches{check_ ? nullptr : batch_sink_of(lines), left};
+        batch_feeder runs{batches.get(), whole_rows_, describe_whole_rows};
+        const auto print_row = [&](const auto& row) {
             json::print(into.text(), row);
             into.end_rows();
             return true;
-        });
+        };
+        each_row(left, print_row, [&] { runs.feed(this->rows_); });
     }
 
     void project(projection& chosen, flat_rows& into, std::size_t& left) override {
@@ -167,6 +181,7 @@ private:
     }
 
     std::function<void(std::string_view)> check_;
+    std::unique_ptr<flat_batch> whole_rows_;
 };
 
 template <class Reader>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include <rowlens/columns/detail/take.hpp>
@@ -44,7 +45,9 @@ ROWLENS_DECL void batch_column::count_elements(bool as_text) {
         start = std::max(start, numbers[at]);
         numbers[at] = at - start;
     }
-    *std::fill_n(present_.room(count + 1), count, 1) = 0;
+    std::uint8_t* const present = present_.room(count + 1);
+    std::memset(present, 1, count);
+    present[count] = 0;
     if (!as_text) return;
     constexpr std::size_t most_digits = 10;
     text_ = store_.print(count + 1, count * most_digits, [=](char* out, std::size_t position) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 #include <rowlens/flat/detail/batch/json_values.hpp>
@@ -25,7 +26,8 @@ struct json_framer::ends {
     }
 
     ROWLENS_INLINE static char* write(char* out, std::string_view text) noexcept {
-        copy_blocks(out, text.data(), text.size());
+        std::memcpy(out, text.data(), copy_block / 2);
+        if (text.size() > copy_block / 2) copy_blocks(out, text.data(), text.size());
         return out + text.size();
     }
 };
@@ -96,8 +98,9 @@ ROWLENS_DECL text_values json_framer::containers(const column_view& values, cons
         const std::size_t end = children.offset(lists ? static_cast<std::size_t>(lists[position + 1]) : position + which);
         // The comma after the last child is left out.
         const std::size_t size = end - begin - (end != begin ? 1 : 0);
-        out = ends::write(ends::write(out, around.before[which]), {children.text + begin, size});
-        return ends::write(out, around.after[which]);
+        out = ends::write(out, around.before[which]);
+        copy_blocks(out, children.text + begin, size);
+        return ends::write(out + size, around.after[which]);
     });
 }
 

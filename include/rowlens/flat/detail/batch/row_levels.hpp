@@ -54,7 +54,11 @@ public:
     [[nodiscard]] std::size_t most_of_one_record() const noexcept {
         const std::span<const std::uint32_t> records = positions(of_records);
         std::size_t most = 0;
-        for (std::size_t row = 0; row < size_; ++row) most += records[row] == records[row - most] ? 1U : 0U;
+        for (std::size_t row = 0; row < size_; ++row) {
+            if (records[row] == records[row - most]) [[unlikely]] {
+                ++most;
+            }
+        }
         return most;
     }
 
