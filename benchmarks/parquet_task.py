@@ -60,8 +60,8 @@ class Converters:
     def print_serial_share(self, source: Path, rounds: int) -> None:
         """The first thread does all the work that only one thread can do. It also takes its part of the other work,
         which many threads make small, so its share is an upper bound."""
-        command = self.process("rowlens", source, MANY_THREADS).command
-        share = statistics.median(first_thread_share(command) for _ in range(rounds))
+        process = self.process("rowlens", source, MANY_THREADS)
+        share = statistics.median(first_thread_share(process) for _ in range(rounds))
         print(f"\nparquet, {source.stem}, CPU time that only one thread can do: at most {share:.1%}", file=sys.stderr)
 
 

@@ -65,8 +65,10 @@ def peak_of(command: Sequence[str | Path], stdin: IO[bytes] | None = None) -> in
         return int(kibibytes.read()) * 1024
 
 
-def first_thread_share(command: Sequence[str | Path]) -> float:
+def first_thread_share(process: Process) -> float:
     """Runs it, and returns the share of its CPU time that its first thread took."""
+    process.output.unlink(missing_ok=True)
+    command = process.command
     child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
     # Linux keeps the first thread's nanoseconds until the process is reaped, and WNOWAIT does not reap it.
     os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)

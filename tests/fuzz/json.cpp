@@ -6,12 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include <rowlens/flat.hpp>
 #include <rowlens/json/detail/index/sparse_kernel.hpp>
 #include <rowlens/json/reader.hpp>
 #include <rowlens/schema/parse.hpp>
 #include <rowlens/schema/select.hpp>
 
-#include "support/columns.hpp"
+#include "support/flat_batches.hpp"
 #include "support/json.hpp"
 #include "transcript.hpp"
 
@@ -165,8 +166,8 @@ private:
     rl::json::reader<rl::untyped> strict_;
 };
 
-/// Runs of records give the columns, counts and errors that rows give. The input stands several times over, so that a
-/// key order is learnt from it and then followed.
+/// Runs of records give the columns, flat rows, counts and errors that rows give. The input stands several times over,
+/// so that a key order is learnt from it and then followed.
 void require_same_columns(std::string_view input, choices chosen, const rl::json::options& given) {
     static const rl::schema row = rl::select_fields(
         every_type(), std::vector<std::string>{"a", "b", "c", "d", "f_g", "é", "id"});  // A union is read by rows.
@@ -179,6 +180,19 @@ void require_same_columns(std::string_view input, choices chosen, const rl::json
         return rl::testing::fill_columns(rows, row, run, {}).text;
     };
     require_equal(columns(SIZE_MAX), columns(0));
+    static rl::flattener flat{row, {.explode = {{"c"}}, .max_rows = 50}};
+    const auto printed = [&](bool in_batches) {
+        rows.reset(std::string_view{text.data(), text.size()});
+        std::string out;
+        const auto print = [&](auto&& writer) {
+            rl::testing::counted_sink sink{writer, in_batches ? batch_sink_of(writer) : nullptr};
+            return rl::testing::errors_of([&] { flat.each(rows, sink); });
+        };
+        const std::string errors =
+            input.size() % 2 == 0 ? print(rl::csv_writer{out, flat.names()}) : print(rl::jsonl_writer{out});
+        return out + errors + rl::testing::describe_counts(rows.counts());
+    };
+    require_equal(printed(true), printed(false));
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-sources = files('writers_test.cpp')
+sources = files('batches_test.cpp', 'writers_test.cpp')

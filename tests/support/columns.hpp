@@ -29,6 +29,14 @@ inline void describe_column(detail::arrow_column& column, std::string& out) {
     }
 }
 
+inline std::string describe_counts(const reader_counts& counts) {
+    return fmt::format("counts {} {} {} {} {} {} {} {} {} {} {}, first rounded in `{}` and `{}`\n", counts.rows,
+                       counts.skipped, counts.null_rows, counts.rows_with_nulled, counts.bytes_passed_over,
+                       counts.invalid_utf8, counts.lone_surrogates, counts.rounded_decimals, counts.rounded_floats,
+                       counts.matched_key, counts.unmatched_keys, counts.first_rounded_decimal,
+                       counts.first_rounded_float);
+}
+
 /// Reads all that `rows` has left, going on after each error: row by row, or with runs of up to `run` rows between.
 template <class Reader>
 filled_columns fill_columns(Reader& rows, const schema& row, std::size_t run, const arrow_options& options) {
@@ -43,13 +51,8 @@ filled_columns fill_columns(Reader& rows, const schema& row, std::size_t run, co
             made.text += fmt::format("! {} @{} after {} rows\n", failure.what(), failure.offset(), batch.size());
         }
     }
-    const reader_counts& counts = rows.counts();
     made.rows = batch.size();
-    made.text += fmt::format("counts {} {} {} {} {} {} {} {} {} {} {}\n", counts.rows, counts.skipped, counts.null_rows,
-                             counts.rows_with_nulled, counts.bytes_passed_over, counts.invalid_utf8,
-                             counts.lone_surrogates, counts.rounded_decimals, counts.matched_key, counts.unmatched_keys,
-                             batch.losses().truncated_timestamps);
-    made.text += fmt::format("first rounded in {}\n", counts.first_rounded_decimal);
+    made.text += describe_counts(rows.counts()) + fmt::format("{} truncated\n", batch.losses().truncated_timestamps);
     describe_column(batch.columns(), made.text);
     return made;
 }
