@@ -63,8 +63,7 @@ public:
 
     /// Returns what gives `sink` the rows of `chosen` a run at a time. `chosen` must stay where it is meanwhile.
     friend detail::batch_feeder feeder_of(projection& chosen, detail::flat_batch_sink* sink) noexcept {
-        return {sink, chosen.batch_,
-                [&chosen](detail::flat_batch& batch) { chosen.describe(batch); }};
+        return {sink, chosen.batch_, [&chosen](detail::flat_batch& batch) { chosen.describe(batch); }};
     }
 
 private:

@@ -11,7 +11,7 @@ struct parallel_options {
     /// This is the number of threads, including the caller's, and is at most `most_threads`. 0 asks for one on each
     /// core.
     std::size_t threads = 0;
-    /// This is the input that a thread takes at a time. About three pieces for each thread are in memory, with their
+    /// This is the input that a thread takes at a time. Two or three pieces for each thread are in memory, with their
     /// results.
     std::size_t piece_bytes = std::size_t{512} << 10U;
 };

@@ -54,7 +54,7 @@ struct arrow_column {
     bool nullable;
     bool is_uuid;
     bool is_printed = false;  ///< Its scalars are no text, but are stored as the text that they are printed as.
-    bool truncates;  ///< This is `arrow_options::truncate_timestamps`.
+    bool truncates;           ///< This is `arrow_options::truncate_timestamps`.
     time_unit unit;
     /// This is the size of each value in `data`. It is 0 if sizes differ or the values are in the children.
     std::size_t width = 0;

@@ -87,7 +87,10 @@ public:
 
     // These three make it a task's sink; see task.hpp.
     [[nodiscard]] static std::unique_ptr<buffered_output> fork() {
-        return std::unique_ptr<buffered_output>{new buffered_output{most_held_bytes}};
+        std::unique_ptr<buffered_output> held{new buffered_output{most_held_bytes}};
+        // Room that is never used costs nothing, whereas growing would copy the text to new pages each time.
+        held->text_.reserve(std::size_t{2} << 20U);
+        return held;
     }
 
     void clear() noexcept {

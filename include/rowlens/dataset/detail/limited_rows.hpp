@@ -38,7 +38,8 @@ public:
     /// Thrown after the last row that is wanted, which may be in the middle of a record.
     struct reached {};
 
-    limited_rows(flat_rows& into, std::size_t& left) noexcept : into_{&into}, left_{&left}, batches_{into.batches(), left} {}
+    limited_rows(flat_rows& into, std::size_t& left) noexcept
+        : into_{&into}, left_{&left}, batches_{into.batches(), left} {}
 
     void operator()(const flat_row& row) {
         if (record_.moved_to(*parts_of(row).record)) left_before_record_ = *left_;

@@ -184,7 +184,8 @@ private:
         io::parallel_options threads = run_->threads();
         // A thread that starts in the middle of a file cannot know its records' numbers.
         if (plan_->find(path_column::origin::record) != nullptr) threads.threads = 1;
-        return readers.emplace([this, format] { return any_reader{make_reader(format)}; }, *task_, threads);
+        return readers.emplace([this, format] { return any_reader{make_reader(format)}; }, *task_, threads,
+                               io::detail::reader_making::on_any_thread);
     }
 
     void supply(record_reader& rows, const std::vector<io::folder_value>& values) const {

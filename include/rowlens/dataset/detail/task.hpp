@@ -3,10 +3,12 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <utility>
 
 #include <rowlens/dataset/detail/readers.hpp>
 #include <rowlens/dataset/options.hpp>
+#include <rowlens/parallel/detail/idle_pool.hpp>
 
 // What lets threads share a run's work. A sink has three members for that: `fork()` gives a `std::unique_ptr` to a
 // sink that holds back what it is given, `clear()` empties such a one, and `join(forked)` adds what that holds.
@@ -26,30 +28,33 @@ public:
     virtual bool join(row_task& forked) = 0;
 };
 
-/// A task that gives the rows of a `Reader` to a `Sink`. Each thread has its own sink and its own `work`.
+/// A task that gives the rows of a `Reader` to a `Sink`. Each fork has its own sink, and borrows a `work`
+/// while it reads.
 template <class Reader, class Sink>
 class sink_task final : public row_task {
 public:
     /// It reads all the rows, or takes those that it gives off `left` until that is 0.
     using work = std::function<void(Reader& rows, Sink& sink, std::size_t& left)>;
 
-    /// `sink` must outlive it.
+    /// `sink` must outlive it. `make_work` is called on any thread, but on one at a time.
     sink_task(Sink& sink, std::function<work()> make_work, std::size_t limit = no_limit)
-        : sink_{&sink}, make_work_{std::move(make_work)}, work_{make_work_()}, limit_{limit}, left_{limit} {}
+        : sink_{&sink}, works_{std::make_shared<shared_works>()}, limit_{limit}, left_{limit} {
+        works_->make = std::move(make_work);
+        works_->idle.add(works_->make_one());
+    }
 
     /// The rows that it has given to the sink.
     [[nodiscard]] std::size_t rows_given() const noexcept { return limit_ - left_; }
 
     bool read(any_reader& rows) override {
-        if (left_ != 0) work_(static_cast<Reader&>(*rows), *sink_, left_);
+        if (left_ == 0) return false;
+        const auto own = works_->idle.borrow([this] { return works_->make_one(); });
+        (*own)(static_cast<Reader&>(*rows), *sink_, left_);
         return left_ != 0;
     }
 
     [[nodiscard]] std::unique_ptr<row_task> fork() const override {
-        std::unique_ptr<Sink> sink = sink_->fork();
-        auto forked = std::make_unique<sink_task>(*sink, make_work_);
-        forked->own_sink_ = std::move(sink);
-        return forked;
+        return std::unique_ptr<row_task>{new sink_task{sink_->fork(), works_}};
     }
 
     void clear() override {
@@ -68,10 +73,23 @@ public:
     }
 
 private:
+    struct shared_works {
+        std::function<work()> make;
+        std::mutex making;
+        io::detail::idle_pool<work> idle;
+
+        std::unique_ptr<work> make_one() {
+            const std::lock_guard lock{making};
+            return std::make_unique<work>(make());
+        }
+    };
+
+    sink_task(std::unique_ptr<Sink> sink, std::shared_ptr<shared_works> works)
+        : sink_{sink.get()}, own_sink_{std::move(sink)}, works_{std::move(works)}, limit_{no_limit}, left_{no_limit} {}
+
     Sink* sink_;
     std::unique_ptr<Sink> own_sink_;
-    std::function<work()> make_work_;
-    work work_;
+    std::shared_ptr<shared_works> works_;
     std::size_t limit_;
     std::size_t left_;
 };

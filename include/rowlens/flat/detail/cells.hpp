@@ -53,10 +53,14 @@ ROWLENS_INLINE flat_cell printed_cell(type_kind kind, const T& value, arena& tex
 }
 
 /// Returns whether every value of a scalar type is printed as a string.
-constexpr bool is_printed_as_string(type_kind kind) noexcept { return kind > type_kind::decimal && kind != type_kind::json; }
+constexpr bool is_printed_as_string(type_kind kind) noexcept {
+    return kind > type_kind::decimal && kind != type_kind::json;
+}
 
 /// Returns whether a printed float or double is `NaN`, `Infinity` or `-Infinity`. Any other ends in a digit.
-ROWLENS_INLINE bool is_non_finite(std::string_view printed) noexcept { return !printed.empty() && printed.back() > '9'; }
+ROWLENS_INLINE bool is_non_finite(std::string_view printed) noexcept {
+    return !printed.empty() && printed.back() > '9';
+}
 
 /// Returns what `printed_cell` does for a scalar whose text is known already. It adds no room after the text.
 inline flat_cell cell_of_printed(type_kind kind, std::string_view text) noexcept {

@@ -155,13 +155,15 @@ ROWLENS_DECL void flat_engine::describe(flat_batch& batch) const {
             batch.add_column(std::string{selected_columns_[at].name}, all.make(naming_selection_->source_of(at)));
         }
     } else {
-        for (const flat_column& column : layout_->columns()) batch.add_column(std::string{column.name}, all.make(column.id));
+        for (const flat_column& column : layout_->columns())
+            batch.add_column(std::string{column.name}, all.make(column.id));
     }
     batch.set_max_rows(options_.max_rows);
     if (!test_) return;
     std::vector<batch_column> tested;
     for (std::size_t name = 0; name < test_->test().names().size(); ++name) {
-        tested.push_back(all.make(std::ranges::find(layout_->columns(), test_->column_of(name), &flat_column::name)->id));
+        tested.push_back(
+            all.make(std::ranges::find(layout_->columns(), test_->column_of(name), &flat_column::name)->id));
     }
     batch.set_condition(test_->test(), std::move(tested));
 }

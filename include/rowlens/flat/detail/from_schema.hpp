@@ -80,7 +80,8 @@ public:
         if constexpr (requires(std::string_view text) { from.as_written(value, text); }) {
             if (text_ || !open_->children[&type - type.parent->children].plain_number) return false;
             std::string_view text;
-            if (!value || !from.as_written(value, text) || !json::detail::is_printed_number(text, type.kind)) return false;
+            if (!value || !from.as_written(value, text) || !json::detail::is_printed_number(text, type.kind))
+                return false;
             const slot& at = enter(type);
             // The copy has the room after it that `printed_cell` promises.
             char* const copy = record_.text().room(max_scalar_size);

@@ -47,7 +47,9 @@ public:
     [[nodiscard]] const condition& test() const noexcept { return test_; }
 
     /// Returns the column of the condition's name at this position, which is no union's.
-    [[nodiscard]] std::string_view column_of(std::size_t name) const noexcept { return columns_[ids_[name].front()].name; }
+    [[nodiscard]] std::string_view column_of(std::size_t name) const noexcept {
+        return columns_[ids_[name].front()].name;
+    }
 
 private:
     static constexpr std::uint32_t untested = ~std::uint32_t{0};

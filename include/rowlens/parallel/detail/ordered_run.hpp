@@ -153,7 +153,7 @@ private:
         if (reached.offset >= whole_.stop) return whole_.ends_at(reached, window);
         if (!cutter_) {
             cutter_.emplace(reached, window, piece_bytes_, whole_.stop);
-            slots_.resize(3 * threads_);
+            slots_.resize(2 * threads_ + 2);
             at_cut_ = true;
             return true;
         }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <rowlens/parallel/detail/idle_pool.hpp>
 #include <rowlens/parallel/detail/ordered_run.hpp>
 #include <rowlens/view/policy.hpp>
 
@@ -24,14 +25,24 @@ public:
 
     void clear() noexcept { held_.clear(); }
 
+    /// Takes the records of `other`, which must outlive the next `pass_on`, in place of its own.
+    void take_from(held_bad_records& other) noexcept {
+        held_.swap(other.held_);
+        origin_ = &other;
+    }
+
     void pass_on() const {
-        for (const auto& [reason, text] : held_) handler_({reason, text});
+        for (const auto& [reason, text] : held_) origin_->handler_({reason, text});
     }
 
 private:
     bad_record_handler handler_;
+    const held_bad_records* origin_ = this;  // Its handler takes the records.
     std::vector<std::pair<error, std::string>> held_;
 };
+
+/// Which threads may call the function that makes a team's readers.
+enum class reader_making : bool { on_own_thread, on_any_thread };
 
 /// Readers that share the work on one input after another.
 ///
@@ -43,16 +54,19 @@ template <class Reader, class Task>
 class reader_team final : ordered_work {
 public:
     /// `task` must outlive it.
-    reader_team(std::function<Reader()> make_reader, Task& task, const parallel_options& options)
-        : make_reader_{std::move(make_reader)}, rows_{make_reader_()}, task_{task}, options_{options} {}
+    reader_team(std::function<Reader()> make_reader, Task& task, const parallel_options& options,
+                reader_making making = reader_making::on_own_thread)
+        : make_reader_{std::move(make_reader)},
+          rows_{make_reader_()},
+          task_{task},
+          options_{thread_count(options), options.piece_bytes},
+          making_{making} {}
 
     /// Applies `change` to every reader, also to those that are made later.
     void prepare(std::function<void(Reader&)> change) {
         prepare_ = std::move(change);
         prepare_(rows_);
-        for (const auto& each : speculative_readers_) {
-            if (each) prepare_(each->rows);
-        }
+        readers_.each([this](speculative_reader& each) { prepare_(each.rows); });
     }
 
     /// Returns false if the task wanted no more.
@@ -70,29 +84,40 @@ public:
     [[nodiscard]] const reader_counts& counts() const noexcept { return counts_; }
 
 private:
-    struct speculative_reader final : speculative_read {
-        reader_team& team;
-        Reader rows = team.make_reader_();
-        std::unique_ptr<Task> task = team.task_.fork();
+    struct speculative_reader {
+        Reader rows;
         held_bad_records bad_records;
 
-        explicit speculative_reader(reader_team& owner) : team{owner} {
+        explicit speculative_reader(reader_team& team) : rows{team.make_reader_()} {
             bad_records.intercept(handler_of(rows));
             if (team.prepare_) team.prepare_(rows);
         }
+    };
+
+    /// Holds what was read of one piece. It has a reader only while it reads.
+    struct held_piece final : speculative_read {
+        reader_team& team;
+        std::unique_ptr<Task> task = team.task_.fork();
+        held_bad_records bad_records;
+        reader_counts counts;
+
+        explicit held_piece(reader_team& owner) : team{owner} {}
 
         void read(input_range& part) override {
-            bad_records.clear();
             task->clear();
+            const auto reader = team.readers_.borrow([this] { return std::make_unique<speculative_reader>(team); });
+            reader->bad_records.clear();
             part.is_speculative = true;
-            start_range(rows, part);
-            task->read(rows);
+            start_range(reader->rows, part);
+            task->read(reader->rows);
+            counts = reader->rows.counts();
+            bad_records.take_from(reader->bad_records);
         }
 
         bool commit() override {
             if (!team.task_.join(*task)) return false;
             bad_records.pass_on();
-            rowlens::detail::add_counts(team.counts_, rows.counts());
+            rowlens::detail::add_counts(team.counts_, counts);
             return true;
         }
     };
@@ -111,9 +136,14 @@ private:
     }
 
     speculative_read& speculative_read_at(std::size_t number) override {
-        if (speculative_readers_.size() <= number) speculative_readers_.resize(number + 1);
-        if (!speculative_readers_[number]) speculative_readers_[number] = std::make_unique<speculative_reader>(*this);
-        return *speculative_readers_[number];
+        while (pieces_.size() <= number) {
+            // No more pieces are read at once than there are threads, so `borrow` then never has to make a reader.
+            if (making_ == reader_making::on_own_thread && pieces_.size() < options_.threads) {
+                readers_.add(std::make_unique<speculative_reader>(*this));
+            }
+            pieces_.push_back(std::make_unique<held_piece>(*this));
+        }
+        return *pieces_[number];
     }
 
     std::function<Reader()> make_reader_;
@@ -121,8 +151,10 @@ private:
     Reader rows_;
     Task& task_;
     parallel_options options_;
+    reader_making making_;
     reader_counts counts_;
-    std::vector<std::unique_ptr<speculative_reader>> speculative_readers_;
+    idle_pool<speculative_reader> readers_;
+    std::vector<std::unique_ptr<held_piece>> pieces_;
 };
 
 }  // namespace rowlens::io::detail

@@ -42,7 +42,8 @@ private:
     /// Looks for formulas, and returns whether some text is empty.
     bool survey(const text_values values, const std::uint8_t* present) noexcept {
         unsigned formulas = 0;
-        for (std::size_t at = 0; at + 1 < values.count; ++at) formulas |= values.text[values.offset(at)] == '=' ? 1U : 0U;
+        for (std::size_t at = 0; at + 1 < values.count; ++at)
+            formulas |= values.text[values.offset(at)] == '=' ? 1U : 0U;
         has_formula_ = has_formula_ || formulas != 0;
         unsigned empty = 0;
         for (std::size_t at = 0; at < values.count; ++at) {
@@ -51,7 +52,8 @@ private:
         return empty != 0;
     }
 
-    text_values quote(const text_values values, const std::uint8_t* present, const marked_bytes special, text_store& into) {
+    text_values quote(const text_values values, const std::uint8_t* present, const marked_bytes special,
+                      text_store& into) {
         const marked_bytes quotes = quotes_.mark(values, [](auto bytes) { return bytes == '"'; });
         return into.print(values.count, 2 * (values.bytes() + values.count), [=](char* out, std::size_t position) {
             const unsigned quoted = static_cast<unsigned>(special.any_of(values, position)) |

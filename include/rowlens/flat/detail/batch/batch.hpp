@@ -67,7 +67,8 @@ private:
     /// This is about the most that the rows of a run may take in a sink.
     static constexpr std::size_t most_bytes = std::size_t{16} << 20U;
 
-    ROWLENS_DECL static bool prepare(std::span<batch_column> columns, bool as_text, std::size_t& bytes, std::size_t most);
+    ROWLENS_DECL static bool prepare(std::span<batch_column> columns, bool as_text, std::size_t& bytes,
+                                     std::size_t most);
     ROWLENS_DECL void apply_condition();
 
     bool is_typed_;

@@ -22,7 +22,8 @@ ROWLENS_DECL flat_batch::flat_batch(const schema& row, const arrow_options* type
 
 ROWLENS_DECL bool flat_batch::is_for(const schema& row, const arrow_options* typed) const noexcept {
     if (plan_.root().type().members().data() != row.members().data() || is_typed_ != (typed != nullptr)) return false;
-    return !is_typed_ || (options_.timestamp_unit == typed->timestamp_unit && options_.all_nullable == typed->all_nullable);
+    return !is_typed_ ||
+           (options_.timestamp_unit == typed->timestamp_unit && options_.all_nullable == typed->all_nullable);
 }
 
 ROWLENS_DECL void flat_batch::add_column(std::string name, batch_column column) {
@@ -52,7 +53,8 @@ ROWLENS_DECL bool flat_batch::make_rows(std::size_t most) {
 }
 
 /// Adds what the columns take to `bytes`, and returns false as soon as that is past `most`.
-ROWLENS_DECL bool flat_batch::prepare(std::span<batch_column> columns, bool as_text, std::size_t& bytes, std::size_t most) {
+ROWLENS_DECL bool flat_batch::prepare(std::span<batch_column> columns, bool as_text, std::size_t& bytes,
+                                      std::size_t most) {
     for (batch_column& column : columns) {
         if (bytes > most || !column.prepare(as_text)) return false;
         bytes += column.added_bytes();

@@ -16,7 +16,9 @@ public:
         add(layout.root(), batch.root(), row_levels::of_records, batch.levels());
     }
 
-    [[nodiscard]] batch_column make(std::size_t id) const { return {found_[id].has, *found_[id].from, found_[id].level}; }
+    [[nodiscard]] batch_column make(std::size_t id) const {
+        return {found_[id].has, *found_[id].from, found_[id].level};
+    }
 
 private:
     using content = batch_column::content;

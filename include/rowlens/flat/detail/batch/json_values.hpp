@@ -26,7 +26,8 @@ public:
                                      const json_frame& frame);
 
     /// `children` has the text of each child, with a comma after it. A struct has one child, which is all its fields.
-    ROWLENS_DECL text_values containers(const column_view& values, const text_values& children, const json_frame& frame);
+    ROWLENS_DECL text_values containers(const column_view& values, const text_values& children,
+                                        const json_frame& frame);
 
 private:
     /// The texts before and after a value.

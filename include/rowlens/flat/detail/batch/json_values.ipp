@@ -95,7 +95,8 @@ ROWLENS_DECL text_values json_framer::containers(const column_view& values, cons
     return store_.print(count, children.bytes() + count * around.most_bytes(), [=](char* out, std::size_t position) {
         const std::size_t which = present[position];
         const std::size_t begin = children.offset(lists ? static_cast<std::size_t>(lists[position]) : position);
-        const std::size_t end = children.offset(lists ? static_cast<std::size_t>(lists[position + 1]) : position + which);
+        const std::size_t end =
+            children.offset(lists ? static_cast<std::size_t>(lists[position + 1]) : position + which);
         // The comma after the last child is left out.
         const std::size_t size = end - begin - (end != begin ? 1 : 0);
         out = ends::write(out, around.before[which]);

@@ -79,7 +79,8 @@ private:
         std::uint32_t* out = made.positions.room(size_);
         for (const std::uint32_t position : positions(made.parent)) {
             const position_range children = made.container->inner(position);
-            *out++ = *made.element < children.size() ? static_cast<std::uint32_t>(children.begin + *made.element) : none;
+            *out++ =
+                *made.element < children.size() ? static_cast<std::uint32_t>(children.begin + *made.element) : none;
         }
     }
 
@@ -89,7 +90,8 @@ private:
         const column_view& container = *made.container;
         const std::span<const std::uint32_t> parents = positions(made.parent);
         std::size_t count = 0;
-        for (const std::uint32_t position : parents) count += std::max<std::size_t>(container.inner(position).size(), 1);
+        for (const std::uint32_t position : parents)
+            count += std::max<std::size_t>(container.inner(position).size(), 1);
         if (count > most) {
             size_ = count;
             return;

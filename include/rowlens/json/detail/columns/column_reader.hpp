@@ -41,8 +41,7 @@ public:
 
     /// Returns whether runs can go into columns like `root`, whose children take these `fields` of the row, in this
     /// order. The other calls require that.
-    [[nodiscard]] ROWLENS_DECL bool can_fill(const arrow_column& root,
-                                             std::span<const std::size_t> fields) const;
+    [[nodiscard]] ROWLENS_DECL bool can_fill(const arrow_column& root, std::span<const std::size_t> fields) const;
 
     /// Returns whether `append` should be called now. If not, the caller reads one row, and then asks again.
     [[nodiscard]] ROWLENS_DECL bool is_due() noexcept;

@@ -48,7 +48,8 @@ public:
 
     ROWLENS_OUTLINE std::uint32_t append_strings(text_source& from, const node& type, values tokens,
                                                  column_history& history, arrow_column& column) {
-        return append_text<std::string_view>(from, type, tokens, history, column, string_copier_for(history.string_sizes));
+        return append_text<std::string_view>(from, type, tokens, history, column,
+                                             string_copier_for(history.string_sizes));
     }
 
     /// Appends booleans or numbers of the type `Kind`, which is read as `T`, to a column that `is_printed`.
@@ -60,8 +61,8 @@ public:
 
 private:
     template <class T>
-    ROWLENS_INLINE std::uint32_t append_text(text_source& from, const node& type, values tokens, column_history& history,
-                                             arrow_column& column, string_copier copy) {
+    ROWLENS_INLINE std::uint32_t append_text(text_source& from, const node& type, values tokens,
+                                             column_history& history, arrow_column& column, string_copier copy) {
         const index::arrays in{from.tree().indexed()};
         rowlens::detail::text_buffer& data = column.values.data;
         string_output out{nullptr, data.size(), column.values.offsets.room(tokens.size()), 0};

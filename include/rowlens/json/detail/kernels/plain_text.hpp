@@ -32,7 +32,9 @@ ROWLENS_INLINE unsigned marked_bits(Comparison marks) noexcept {
     return static_cast<unsigned>(__builtin_ia32_pmovmskb128(reinterpret_cast<mask_bytes>(marks)));
 #else
     // The top bit of byte i is bit 8i + 7. The factor's bit 49 - 7i moves it to bit 56 + i, and no two products meet.
-    const auto gather = [](std::uint64_t word) { return (word & rowlens::detail::byte_high_bits) * 0x0002040810204081U >> 56U; };
+    const auto gather = [](std::uint64_t word) {
+        return (word & rowlens::detail::byte_high_bits) * 0x0002040810204081U >> 56U;
+    };
     const auto words = reinterpret_cast<rowlens::detail::two_words>(marks);
     return static_cast<unsigned>(gather(words[0]) | gather(words[1]) << 8U);
 #endif
@@ -51,7 +53,9 @@ ROWLENS_INLINE std::size_t first_marked(Comparison marks) noexcept {
 
 /// Marks each byte that is a quote, a backslash, a control character or not ASCII. As signed numbers, the bytes from
 /// 0x80 on are negative, so one comparison finds them and the controls.
-inline constexpr auto needs_care = [](signed_byte_vector bytes) { return (bytes < ' ') | (bytes == '"') | (bytes == '\\'); };
+inline constexpr auto needs_care = [](signed_byte_vector bytes) {
+    return (bytes < ' ') | (bytes == '"') | (bytes == '\\');
+};
 
 /// The first byte from `at` on that `needs_care`, or `end`.
 ROWLENS_INLINE const char* plain_text_end(const char* at, const char* end) noexcept {

@@ -23,8 +23,8 @@ ROWLENS_INLINE bool is_printed_number(std::string_view text, type_kind kind) noe
     const unsigned minus = text.front() == '-' ? 1 : 0;
     const char* const body = text.data() + minus;
     const auto size = static_cast<unsigned>(text.size()) - minus;
-    const auto bytes =
-        reinterpret_cast<byte_vector>(rowlens::detail::two_words{load_word(body), load_word(body + std::min(size, 8U))});
+    const auto bytes = reinterpret_cast<byte_vector>(
+        rowlens::detail::two_words{load_word(body), load_word(body + std::min(size, 8U))});
     // Each of these masks has a bit for each byte of the body, the first lowest.
     const unsigned end = 1U << size;
     const unsigned others = marked_bits(static_cast<byte_vector>(bytes - '0') > 9) & (end - 1);

@@ -34,7 +34,7 @@ struct slice {
 /// There are two kinds of task. A lane, which is a few neighbouring leaves, encodes the slices in order, on one thread
 /// at a time. A large page that it has ended is compressed as a task of its own, so that a table with one large column
 /// keeps many threads busy too. Any thread may call `help`. Threads of its own are started only if the work piles up
-/// all the same. All else is called by one thread, the owner.
+/// all the same, or at the end of a large file. All else is called by one thread, the owner.
 class scheduler {
 public:
     /// `columns` and `options` must outlive it.
@@ -63,6 +63,7 @@ public:
         rows.open_tasks = lanes_.size();
         const std::lock_guard lock{mutex_};
         waiting_bytes_ += rows.bytes;
+        added_bytes_ += rows.bytes;
         slices_.push_back(std::move(rows));
         changed_.notify_all();
     }
@@ -77,7 +78,8 @@ public:
             if (slices_.empty()) return std::nullopt;
             if (slices_.front().open_tasks == 0) break;
             if (!drains && waiting_bytes_ <= most_bytes) return std::nullopt;
-            if (waiting_bytes_ > most_bytes) start_helper();
+            // The last slice ends a page of every column, and by then no other thread comes to help.
+            if (waiting_bytes_ > most_bytes || (drains && added_bytes_ > least_shared_file)) start_helper();
             if (!run_task(lock)) changed_.wait(lock);
         }
         std::optional<slice> done{std::move(slices_.front())};
@@ -97,6 +99,7 @@ public:
 private:
     static constexpr std::size_t most_lanes = 64;
     static constexpr std::size_t least_shared_page = std::size_t{32} << 10U;
+    static constexpr std::size_t least_shared_file = std::size_t{1} << 20U;
 
     struct lane {
         std::uint64_t next_slice = 0;
@@ -231,6 +234,7 @@ private:
     std::deque<slice> slices_;
     std::uint64_t first_slice_ = 0;  // The number of `slices_.front()`.
     std::size_t waiting_bytes_ = 0;
+    std::uint64_t added_bytes_ = 0;
     std::vector<page_task> pages_;
     std::vector<text_buffer> spare_bodies_;
     std::vector<std::unique_ptr<worker>> spare_workers_;

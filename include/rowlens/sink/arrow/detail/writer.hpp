@@ -84,8 +84,7 @@ public:
         const std::vector<arrow_column>& own = batch_.columns().children;
         bool is_alike = own.size() == rows.columns().size();
         for (std::size_t at = 0; is_alike && at < own.size(); ++at) {
-            is_alike = own[at].declared->name == rows.names()[at] &&
-                       rows.columns()[at].fits(own[at]);
+            is_alike = own[at].declared->name == rows.names()[at] && rows.columns()[at].fits(own[at]);
         }
         return is_alike;
     }
