@@ -11,12 +11,12 @@ from pathlib import Path
 
 from flat_task import CORES, DUCKDB_EVENTS, TABLE, sql_text
 from inputs import Inputs
-from samples import Process, Sample, first_thread_share, peer, run_quietly, time_processes
+from samples import Process, Sample, peer, run_quietly, time_processes
+from serial_share import serial_share
 
 PEERS = Path(__file__).parent / "parquet_peers.py"
 DUCKDB = "COPY (SELECT * FROM " + DUCKDB_EVENTS + ") TO {target} (FORMAT parquet, COMPRESSION snappy);"
 ENGINES = ("rowlens", "DuckDB", "ClickHouse")
-MANY_THREADS = 32
 
 
 @dataclass(frozen=True)
@@ -58,11 +58,10 @@ class Converters:
         print(f"\n{title}, bytes written (x pyarrow):", ", ".join(shown), file=sys.stderr)
 
     def print_serial_share(self, source: Path, rounds: int) -> None:
-        """The first thread does all the work that only one thread can do. It also takes its part of the other work,
-        which many threads make small, so its share is an upper bound."""
-        process = self.process("rowlens", source, MANY_THREADS)
-        share = statistics.median(first_thread_share(process) for _ in range(rounds))
-        print(f"\nparquet, {source.stem}, CPU time that only one thread can do: at most {share:.1%}", file=sys.stderr)
+        if perf := peer("perf", "the serial share"):
+            process = self.process("rowlens", source, CORES)
+            share = statistics.median(serial_share(perf, process) for _ in range(rounds))
+            print(f"\nparquet, {source.stem}, CPU time that only one thread can do: {share:.1%}", file=sys.stderr)
 
 
 def gzipped(source: Path, count: int) -> Path:

@@ -1,7 +1,6 @@
 """Measurements: taking them of whole processes, checking that they agree, and printing them."""
 
 import hashlib
-import os
 import shutil
 import subprocess
 import sys
@@ -63,21 +62,6 @@ def peak_of(command: Sequence[str | Path], stdin: IO[bytes] | None = None) -> in
     with tempfile.NamedTemporaryFile("r") as kibibytes:
         run_quietly(["time", "--format=%M", f"--output={kibibytes.name}", *command], stdin)
         return int(kibibytes.read()) * 1024
-
-
-def first_thread_share(process: Process) -> float:
-    """Runs it, and returns the share of its CPU time that its first thread took."""
-    process.output.unlink(missing_ok=True)
-    command = process.command
-    child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-    # Linux keeps the first thread's nanoseconds until the process is reaped, and WNOWAIT does not reap it.
-    os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
-    nanoseconds = int(Path(f"/proc/{child.pid}/schedstat").read_text(encoding="ascii").split()[0])
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != 0:
-        raise subprocess.CalledProcessError(child.returncode, command)
-    return nanoseconds / 1e9 / (usage.ru_utime + usage.ru_stime)
 
 
 def seconds_of(process: Process) -> float:
