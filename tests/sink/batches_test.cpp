@@ -133,6 +133,15 @@ rl::flat_options any_flat_options(contest& table) {
     return options;
 }
 
+/// Hides the runs of a JSON reader, so that its records are gathered as those of XML are.
+struct reader_without_runs {
+    dynamic_reader* rows;
+
+    [[nodiscard]] auto begin() const { return rows->begin(); }
+    [[nodiscard]] static auto end() { return dynamic_reader::end(); }
+    [[nodiscard]] auto reject(const rl::error& reason) const { return rows->reject(reason); }
+};
+
 /// Lists each path that a projection can name, and its type.
 void list_paths(const std::string& path, const rl::schema& type, std::vector<rl::member>& paths) {
     if (!path.empty()) paths.push_back({path, type});
@@ -184,6 +193,24 @@ TEST_CASE("batches of flat rows give the text, columns, counts and errors of sin
         });
     }
     CHECK(share.value() > 0.4);
+}
+
+TEST_CASE("records that are gathered one by one give the columns, counts and errors of single flat rows") {
+    batch_share share;
+    for (unsigned seed = 0; seed < 60; ++seed) {
+        contest table{seed};
+        const rl::flat_options options = any_flat_options(table);
+        const rl::arrow_options stored = table.any_column_options();
+        table.require_same(table.row, [&](dynamic_reader& reader, bool batched) {
+            rl::flattener flat{table.row, options};
+            rl::testing::described_columns columns{rl::flat_schema(*flat.columns()), stored};
+            reader_without_runs records{&reader};
+            const std::string errors = share.give(columns.writer(), batched ? &columns.writer() : nullptr,
+                                                  [&](auto& sink) { flat.each(records, sink); });
+            return columns.finish() + errors;
+        });
+    }
+    CHECK(share.value() > 0.6);
 }
 
 TEST_CASE("batches of projected rows give the text, columns, counts and errors of single rows") {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -42,18 +43,19 @@ public:
     /// column at a time.
     template <class Reader, flat_sink Sink>
     void each(Reader& reader, Sink&& sink) {
-        detail::batch_feeder runs = engine_->feeder(detail::find_batch_sink(sink));
-        for (const auto& record : reader) {
-            try {
-                load(record);
-                detail::at_record(detail::place_of(record).from(), [&] { engine_->emit(sink); });
-            } catch (const error& failure) {
-                if (!failure.resumable()) throw;
-                if (const auto nulls = reader.reject(failure)) (*this)(*nulls, sink);
-                continue;
+        detail::batch_feeder batches = engine_->feeder(detail::find_batch_sink(sink));
+        try {
+            for (const auto& record : reader) {
+                if constexpr (detail::walkable<std::remove_cvref_t<decltype(record)>>) {
+                    if (batches.gather(record)) continue;
+                }
+                if (take(reader, record, sink)) batches.feed(reader);
             }
-            runs.feed(reader);
+        } catch (const error&) {
+            batches.flush();
+            throw;
         }
+        batches.flush();
     }
 
     /// Gives every later record that has no schema a last member `name`, such as a partition's value, unless the record
@@ -80,6 +82,20 @@ public:
     [[nodiscard]] const flat_options& options() const noexcept { return engine_->options(); }
 
 private:
+    /// Gives `sink` the rows of the reader's current record. Returns false if that is a bad one.
+    template <class Reader, class Record, class Sink>
+    bool take(Reader& reader, const Record& record, Sink& sink) {
+        try {
+            load(record);
+            detail::at_record(detail::place_of(record).from(), [&] { engine_->emit(sink); });
+            return true;
+        } catch (const error& failure) {
+            if (!failure.resumable()) throw;
+            if (const auto nulls = reader.reject(failure)) (*this)(*nulls, sink);
+            return false;
+        }
+    }
+
     template <class Tree>
     void load(const untyped_view<Tree>& record) {
         const auto& at = detail::place_of(record);

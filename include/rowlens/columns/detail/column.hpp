@@ -32,6 +32,9 @@ inline constexpr std::int64_t julian_day_of_1970 = 2'440'588;
 /// About the bytes that a NULL takes in a column. One that is left out counts too, since a later value may add it.
 inline constexpr std::size_t null_weight = 8;
 
+/// A wider table is not worked on a column at a time. It is usually sparse, and a row need not touch what it lacks.
+inline constexpr std::size_t most_batch_columns = 2048;
+
 /// Returns whether the values of a type are read as text.
 constexpr bool holds_text(type_kind kind) noexcept {
     return (kind >= type_kind::string && kind <= type_kind::char_) || kind == type_kind::json;

@@ -33,7 +33,7 @@ public:
         for (std::size_t at = 0; at < type.size; ++at) children_.emplace_back(type.children[at], column.children[at]);
     }
 
-    /// Call it after the column has been filled, and before any other member. No field may be short.
+    /// Call it after the column has been filled, and before any other member.
     void prepare() {
         arrow_column& column = *column_;
         std::uint8_t* const present = present_.room(column.length + 1);
@@ -46,7 +46,9 @@ public:
         }
         if (is_scalar(column.kind)) std::memset(column.values.data.room(column_slack), 0, column_slack);
         for (column_view& child : children_) {
-            if (!child.type().ignored) child.prepare();
+            if (child.type().ignored) continue;
+            if (column.has_fields()) child.column_->pad_to(column.length);
+            child.prepare();
         }
     }
 

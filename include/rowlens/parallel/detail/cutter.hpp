@@ -47,6 +47,8 @@ public:
         into.start = next_;
         set_line(into);
         into.text.clear();
+        // The bytes that are carried over differ from piece to piece, and should not make the buffer grow again.
+        into.text.room(std::min(piece_bytes_ + piece_bytes_ / 8, most_reserved));
         into.text.append(carried_.view());
         const std::size_t body_start = into.text.size();
         rowlens::detail::record_boundary found;
@@ -86,6 +88,8 @@ private:
 
     /// A piece grows to this many times its size to hold a large record. A larger record is read in order.
     static constexpr std::size_t most_pieces = 8;
+
+    static constexpr std::size_t most_reserved = std::size_t{4} << 20U;
 
     /// A stream that takes longer than this for a piece is slower than one thread, and its rows should not wait.
     static constexpr std::chrono::milliseconds patience{200};

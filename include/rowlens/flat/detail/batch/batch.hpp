@@ -16,7 +16,7 @@ namespace rowlens::detail {
 /// The flat rows of a run of records, made a column at a time.
 ///
 /// A flattener or a projection first describes its rows: their levels, their columns and their condition. Then, for
-/// each run, a reader appends to `records()`, `make_rows` is called, and a sink reads the result.
+/// each run, a reader appends to `records()`, the rows are made, and a sink reads them.
 class flat_batch {
 public:
     /// `row` is the reader's schema, which has no union and no uuid. `typed` has the options of the sink's columns,
@@ -37,7 +37,7 @@ public:
     /// `tested` has a column for each of the condition's names.
     ROWLENS_DECL void set_condition(condition test, std::vector<batch_column> tested);
 
-    /// Makes `make_rows` refuse a run in which one record has more rows than this.
+    /// Sets the most rows that one record may have.
     void set_max_rows(std::size_t count) noexcept { max_rows_ = count; }
 
     /// Says that reading row by row would convert only some values of `records()`.
@@ -50,7 +50,17 @@ public:
 
     /// Returns false if the records are better read one by one. That is so if they give more than `most` rows, or
     /// take too much memory, or if one of them is past `set_max_rows`.
-    ROWLENS_DECL bool make_rows(std::size_t most);
+    ROWLENS_DECL bool try_to_make_rows(std::size_t most);
+
+    /// Returns the rows that the last record gives before the condition, or 0 if it is past `set_max_rows` or has more
+    /// than a batch should hold.
+    [[nodiscard]] ROWLENS_DECL std::size_t rows_of_last_record() const;
+
+    /// Makes the rows of records whose caller has seen to their limits.
+    ROWLENS_DECL void make_rows();
+
+    /// Returns about the bytes that a sink needs for a row, beside its values.
+    [[nodiscard]] std::size_t empty_row_bytes() const noexcept { return empty_row_bytes_; }
 
     // A sink reads these.
 
@@ -71,15 +81,14 @@ private:
                                      std::size_t most);
     ROWLENS_DECL void apply_condition();
 
-    bool is_typed_;
-    arrow_options options_;
+    std::optional<time_unit> unit_;  // This is set if the sink has typed columns.
     plan plan_;
     arrow_column records_;
     column_view view_;
     row_levels levels_;
     std::vector<std::string> names_;
     std::vector<batch_column> columns_;
-    std::size_t empty_row_bytes_ = 1;  // A sink may need this much for a row, beside its values.
+    std::size_t empty_row_bytes_ = 1;
     std::size_t max_rows_ = SIZE_MAX;
     bool is_lazy_ = false;
     std::optional<condition> test_;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -12,18 +14,16 @@
 namespace rowlens::detail {
 
 ROWLENS_DECL flat_batch::flat_batch(const schema& row, const arrow_options* typed)
-    : is_typed_{typed != nullptr},
-      options_{is_typed_ ? *typed : arrow_options{.all_nullable = true}},
+    : unit_{typed != nullptr ? std::optional{typed->timestamp_unit} : std::nullopt},
       plan_{row},
-      records_{*plan_.root().declared, options_},
+      records_{*plan_.root().declared, {.timestamp_unit = unit_.value_or(time_unit{}), .all_nullable = true}},
       view_{plan_.root(), records_} {
-    if (!is_typed_) records_.store_as_text();
+    if (!unit_) records_.store_as_text();
 }
 
 ROWLENS_DECL bool flat_batch::is_for(const schema& row, const arrow_options* typed) const noexcept {
-    if (plan_.root().type().members().data() != row.members().data() || is_typed_ != (typed != nullptr)) return false;
-    return !is_typed_ ||
-           (options_.timestamp_unit == typed->timestamp_unit && options_.all_nullable == typed->all_nullable);
+    return plan_.root().type().members().data() == row.members().data() &&
+           (typed != nullptr ? unit_ == typed->timestamp_unit : !unit_);
 }
 
 ROWLENS_DECL void flat_batch::add_column(std::string name, batch_column column) {
@@ -37,7 +37,7 @@ ROWLENS_DECL void flat_batch::set_condition(condition test, std::vector<batch_co
     tested_ = std::move(tested);
 }
 
-ROWLENS_DECL bool flat_batch::make_rows(std::size_t most) {
+ROWLENS_DECL bool flat_batch::try_to_make_rows(std::size_t most) {
     view_.prepare();
     if (!levels_.expand(records_.length, most_bytes / empty_row_bytes_)) return false;
     // No value is in more rows than its record has.
@@ -49,14 +49,29 @@ ROWLENS_DECL bool flat_batch::make_rows(std::size_t most) {
         // Converting all values costs more than it gains where few rows need them.
         if (is_lazy_ && 4 * size() < records_.length) return false;
     }
-    return size() <= most && prepare(columns_, !is_typed_, bytes, most_bytes / repeats);
+    return size() <= most && prepare(columns_, !unit_, bytes, most_bytes / repeats);
+}
+
+ROWLENS_DECL std::size_t flat_batch::rows_of_last_record() const {
+    const std::size_t most = std::min(max_rows_, most_bytes / empty_row_bytes_);
+    const std::uint64_t rows = levels_.count_rows(row_levels::of_records, records_.length - 1, most + 1);
+    return rows <= most ? static_cast<std::size_t>(rows) : 0;
+}
+
+ROWLENS_DECL void flat_batch::make_rows() {
+    view_.prepare();
+    levels_.expand(records_.length, SIZE_MAX);
+    for (batch_column& column : tested_) column.prepare(true);
+    if (test_) apply_condition();
+    for (batch_column& column : columns_) column.prepare(!unit_);
 }
 
 /// Adds what the columns take to `bytes`, and returns false as soon as that is past `most`.
 ROWLENS_DECL bool flat_batch::prepare(std::span<batch_column> columns, bool as_text, std::size_t& bytes,
                                       std::size_t most) {
     for (batch_column& column : columns) {
-        if (bytes > most || !column.prepare(as_text)) return false;
+        if (bytes > most || column.most_json_bytes() > 2 * most_bytes) return false;
+        column.prepare(as_text);
         bytes += column.added_bytes();
     }
     return bytes <= most;

@@ -33,9 +33,11 @@ public:
     /// Returns whether `append_to` can fill `column`.
     [[nodiscard]] ROWLENS_DECL bool fits(const arrow_column& column) const;
 
-    /// Gets the values of a new run ready, for `text` and `cell_at` if `as_text`, and else for `append_to`. Returns
-    /// false if that would take too much memory.
-    ROWLENS_DECL bool prepare(bool as_text);
+    /// Returns a bound on the bytes that `prepare` needs for JSON text.
+    [[nodiscard]] std::size_t most_json_bytes() const noexcept { return nested_ ? nested_->most_bytes() : 0; }
+
+    /// Gets the values of a new run ready, for `text` and `cell_at` if `as_text`, and else for `append_to`.
+    ROWLENS_DECL void prepare(bool as_text);
 
     /// Returns the values as they are printed. A NULL is empty.
     [[nodiscard]] const text_values& text() const noexcept { return text_; }
@@ -54,8 +56,6 @@ public:
     [[nodiscard]] std::size_t added_bytes() const noexcept { return nested_ && text_.count != 0 ? text_.bytes() : 0; }
 
 private:
-    static constexpr std::size_t most_json_bytes = std::size_t{32} << 20U;
-
     ROWLENS_DECL void count_elements(bool as_text);
 
     content has_;

@@ -22,16 +22,14 @@ ROWLENS_DECL bool batch_column::fits(const arrow_column& column) const {
     return column.kind == kind() && column.nullable && !column.is_uuid;
 }
 
-ROWLENS_DECL bool batch_column::prepare(bool as_text) {
+ROWLENS_DECL void batch_column::prepare(bool as_text) {
     if (has_ == content::positions) {
         count_elements(as_text);
     } else if (nested_ && (as_text || has_ == content::json_text)) {
-        if (nested_->most_bytes() > most_json_bytes) return false;
         text_ = nested_->print({.before = {}, .after = {}, .null = {}});
     } else if (as_text) {
         text_ = store_.of_scalars(*from_);
     }
-    return true;
 }
 
 ROWLENS_DECL void batch_column::count_elements(bool as_text) {

@@ -1,18 +1,24 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <utility>
 
+#include <rowlens/columns/detail/filler.hpp>
 #include <rowlens/flat/detail/batch/batch.hpp>
 #include <rowlens/flat/detail/batch/batch_sink.hpp>
+#include <rowlens/json/detail/columns/backoff.hpp>
 #include <rowlens/json/detail/columns/column_reader.hpp>
+#include <rowlens/view/detail/walk_owned.hpp>
 
 namespace rowlens::detail {
 
-/// Gives a sink the flat rows of whole runs of records, where the reader, the rows and the sink all allow that.
-/// Its caller gives the sink the rows of one record itself, then calls `feed`, and so on in turn.
+/// Gives a sink the flat rows of many records at once, where the reader, the rows and the sink all allow that.
+///
+/// Its caller gives the sink the rows of one record itself, then calls `feed`, and so on in turn. JSON is then read in
+/// runs. For a reader that has no runs, such as that of XML, the caller may also offer each record to `gather`.
 class batch_feeder {
 public:
     /// It describes the rows to a new batch, and leaves that with no columns if it cannot.
@@ -25,20 +31,54 @@ public:
     /// The current row of `rows` ends its life.
     template <class Reader>
     void feed([[maybe_unused]] Reader& rows) {
+        if (sink_ == nullptr) return;
         if constexpr (json::detail::reads_runs<Reader>) {
-            if (sink_ == nullptr) return;
             if (json::detail::text_source* const from = engine_after_row(rows)) feed_from(*from);
+        } else if (way_ == way::unknown) {
+            way_ = way::may_gather;
         }
     }
 
+    /// Takes all of `record`, and returns true, if that is quicker than its flat rows are. Otherwise the sink has been
+    /// given all that was gathered. Only a sink with typed columns gains by that, and no such sink has to pass a row on
+    /// before the next has come.
+    template <view Record>
+    bool gather(const Record& record) {
+        if (sink_ == nullptr || way_ < way::may_gather || !starts_gathering(node_of(record))) return false;
+        if (!attempts_.is_due()) return false;
+        const std::size_t length = (*batch_)->records().length;
+        std::size_t weight = 1;
+        try {
+            arrow_losses none;
+            arrow_filler filler{(*batch_)->records(), weight, none, nullptr};
+            walk_value(record, filler);
+        } catch (const error&) {
+            weight = SIZE_MAX;  // The caller meets the fault again, if it is one for flat rows too.
+        }
+        return keep_gathered(length, weight);
+    }
+
+    /// Gives the sink the rows that have been gathered.
+    ROWLENS_DECL void flush();
+
 private:
+    enum class way : std::uint8_t { unknown, runs, may_gather, gathers };
+
+    /// Rows are gathered until they take about this many bytes in the sink.
+    static constexpr std::size_t gathered_bytes = std::size_t{1} << 20U;
+
+    ROWLENS_DECL bool find_batch(const node& row);
     ROWLENS_DECL void feed_from(json::detail::text_source& from);
-    ROWLENS_DECL bool start(json::detail::text_source& from);
+    ROWLENS_DECL bool starts_gathering(const node& row);
+    ROWLENS_DECL bool keep_gathered(std::size_t length, std::size_t weight);
 
     flat_batch_sink* sink_;  // This is null if there can be no batches.
     std::unique_ptr<flat_batch>* batch_;
     describer describe_;
-    json::detail::column_reader* runs_ = nullptr;
+    json::detail::backoff attempts_;
+    way way_ = way::unknown;
+    std::size_t rows_ = 0;  // This and the next measure what has been gathered.
+    std::size_t bytes_ = 0;
 };
 
 /// Returns the side of `sink` that takes batches, or null.

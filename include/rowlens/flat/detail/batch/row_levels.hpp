@@ -26,7 +26,8 @@ public:
     /// number. Each row takes the child at `element`, or else becomes a row for each child. The children of a level
     /// that is added later vary faster.
     std::size_t add(const column_view& container, std::size_t parent, std::optional<std::size_t> element = {}) {
-        levels_.push_back({&container, parent, element, {}});
+        levels_[parent].below.push_back(levels_.size());
+        levels_.push_back({&container, parent, element, {}, {}});
         return levels_.size() - 1;
     }
 
@@ -39,6 +40,22 @@ public:
             levels_[at].element ? pick(levels_[at]) : explode(at, most);
         }
         return size_ <= most;
+    }
+
+    /// Returns the number of rows that `expand` would make of one value of a level, or `most` if that is less. `most`
+    /// is below 2^32. No level may have an `element`, and the columns need not be prepared.
+    [[nodiscard]] std::uint64_t count_rows(std::size_t level, std::size_t position, std::uint64_t most) const {
+        std::uint64_t product = 1;
+        for (const std::size_t inner : levels_[level].below) {
+            const arrow_column& container = levels_[inner].container->column();
+            const position_range children = container.inner(container.stored({position, position + 1}));
+            std::uint64_t sum = children.size();
+            if (!levels_[inner].below.empty()) {
+                for (std::size_t at = children.begin; at != children.end; ++at) sum += count_rows(inner, at, most) - 1;
+            }
+            product = std::min(product * std::clamp<std::uint64_t>(sum, 1, most), most);
+        }
+        return product;
     }
 
     /// Keeps only these rows, which are in rising order.
@@ -67,6 +84,7 @@ private:
         const column_view* container = nullptr;
         std::size_t parent = 0;
         std::optional<std::size_t> element;
+        std::vector<std::size_t> below;   // These are the levels whose parent it is.
         buffer<std::uint32_t> positions;  // The size of this buffer stays 0, since all levels have `size_` rows.
     };
 

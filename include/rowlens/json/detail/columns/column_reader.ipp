@@ -25,8 +25,9 @@ public:
     /// look at every member.
     static bool suit(text_source& from) {
         const dialect& rules = from.keys().prepared().rules();
-        return from.layout().nodes().size() <= most_columns && rules.unknown == on_unknown::ignore &&
-               !rules.finite_only && std::ranges::none_of(from.layout().root().members(), [](const node& column) {
+        return from.layout().nodes().size() <= rowlens::detail::most_batch_columns &&
+               rules.unknown == on_unknown::ignore && !rules.finite_only &&
+               std::ranges::none_of(from.layout().root().members(), [](const node& column) {
                    const std::string_view name = column.declared->name;
                    return column.supplied && !column.ignored && (name == record_column_name || name == key_column_name);
                });
@@ -67,9 +68,6 @@ private:
     // A run is about as long as the last ones went without a fault, so that dirty input wastes little work.
     static constexpr std::size_t shortest = 8;
     static constexpr std::size_t longest = 512;
-
-    /// A wider table is usually sparse, and a row need not touch the columns that it lacks.
-    static constexpr std::size_t most_columns = 2048;
 
     /// The work space is many times a record's size, so a larger record is read as a row.
     static constexpr std::size_t largest_batch = std::size_t{1} << 20U;
