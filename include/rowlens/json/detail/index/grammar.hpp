@@ -47,7 +47,7 @@ ROWLENS_INLINE std::uint32_t check_neighbours(index& in, bool strict_words) {
     in.bracket_tokens.clear();
     in.ends.clear();
     const std::size_t room = in.tokens.capacity();  // The shared size makes all the arrays grow at the same time.
-    selection out{in.brackets.room(room), in.bracket_tokens.room(room)};
+    selection out{in.brackets.room(room), in.bracket_tokens.room(2 * room)};
     std::uint32_t* const ends = in.ends.room(room);
     const std::uint8_t* const tokens = in.tokens.data();
     std::uint32_t sound = count;
@@ -116,15 +116,22 @@ inline constexpr bracket_effects effects = [] {
 /// Pairs the listed brackets and fills `ends`. Lowers `sound` to the first that fails. Returns the index's limit.
 ROWLENS_OUTLINE inline std::uint32_t pair_brackets(index& in, std::size_t max_depth, std::uint32_t& sound) {
     const std::size_t deepest = std::min(max_depth, std::max(in.tokens.capacity() / 2, in.brackets.size()));
-    index::opener* const bottom = in.stack.room(deepest + 2);
+    std::uint64_t* const bottom = in.stack.room(deepest + 2);
     std::uint32_t* const ends = in.ends.data();
     const std::uint8_t* const brackets = in.brackets.data();
     const std::uint32_t* const places = in.bracket_tokens.data();
-    index::opener* top = bottom;
-    *bottom = {0, tag::both};  // No closer has both tags, so one too many fails the comparison.
+    // For each bracket, this gets the innermost opener before it. `ends` is filled from it in a loop of its own, since
+    // a store whose address has just been loaded from the stack would hold up the next loads.
+    std::uint32_t* const openers = in.bracket_tokens.data() + in.brackets.size();
+    // An entry of the stack has an opener's place in its low half, and its tags in the high one.
+    std::uint64_t* top = bottom;
+    *bottom = std::uint64_t{tag::both} << 32U;  // No closer has both tags, so one too many fails the comparison.
     const auto stop = [&](std::size_t at) {
+    // This is wrong where the bracket is an opener, but the container's own closer comes last.
+#pragma GCC unroll 4
+        for (std::size_t each = 0; each < at; ++each) ends[openers[each]] = places[each] + 1;
         if (at < in.brackets.size()) sound = places[at];
-        return top == bottom ? sound : bottom[1].place;
+        return top == bottom ? sound : static_cast<std::uint32_t>(bottom[1]);
     };
     for (std::size_t at = 0; at < in.brackets.size();) {
         // So many brackets cannot go too deep, and need no test for it.
@@ -134,14 +141,13 @@ ROWLENS_OUTLINE inline std::uint32_t pair_brackets(index& in, std::size_t max_de
 #pragma GCC unroll 2
         for (; at < end; ++at) {
             const std::uint8_t bracket = brackets[at];
-            const std::uint32_t place = places[at];
+            const std::uint64_t innermost = *top;
             // What stands around a record is for the scanner to judge.
-            if (((top->tags ^ bracket) & effects.tags_to_match[bracket]) != 0) [[unlikely]] {
+            if (((innermost >> 32U ^ bracket) & effects.tags_to_match[bracket]) != 0) [[unlikely]] {
                 if (top != bottom + 1) return stop(at);
             }
-            ends[top->place] = place + 1;  // Wrong for an opener, but the container's own closer comes last.
-            top[1].place = place;
-            top[1].tags = bracket;
+            openers[at] = static_cast<std::uint32_t>(innermost);
+            top[1] = places[at] | std::uint64_t{bracket} << 32U;
             top += effects.depth_change[bracket];
         }
     }

@@ -54,13 +54,9 @@ struct index {
     std::size_t readable_size = 0;
 
     // Working space.
-    struct opener {
-        std::uint32_t place;
-        std::uint8_t tags;
-    };
     buffer<std::uint8_t> brackets;
     buffer<std::uint32_t> bracket_tokens;
-    buffer<opener> stack;
+    buffer<std::uint64_t> stack;
 
     /// The arrays as plain pointers, which a loop can keep in registers whatever it stores.
     struct arrays {

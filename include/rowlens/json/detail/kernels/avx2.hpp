@@ -14,6 +14,7 @@
 #include <rowlens/json/detail/index/key_filter.hpp>
 #include <rowlens/json/detail/index/long_mask.hpp>
 #include <rowlens/json/detail/index/token.hpp>
+#include <rowlens/json/detail/kernels/class_hash.hpp>
 #include <rowlens/json/detail/kernels/utf8_tables.hpp>
 
 #define ROWLENS_JSON_AVX2 gnu::target("avx2,bmi,bmi2,popcnt")
@@ -28,19 +29,17 @@ public:
     [[ROWLENS_JSON_AVX2]] static void classify(const char* text, slice& into, std::size_t block) noexcept {
         for (std::size_t half = 0; half < 2; ++half) {
             const __m256i bytes = load(text + 32 * half);
-            const __m256i groups = look_up(groups_by_row, rows(bytes)) & look_up(groups_by_column, bytes);
-            const __m256i quote = _mm256_cmpeq_epi8(bytes, all('"'));
-            const __m256i space = _mm256_cmpeq_epi8(look_up(spaces, bytes), bytes);
-            // Of the structural bytes, only the braces are above `]`.
-            store(&into.classes[block * block_size + 32 * half],
-                  look_up(tokens_by_column, bytes) | (_mm256_cmpgt_epi8(bytes, all(']')) & all(token::brace)));
-            const __m256i bare = _mm256_cmpgt_epi8(groups & all(bare_groups), all(0));
-            const __m256i control = _mm256_cmpeq_epi8(bytes & all(0xE0), all(0));
-            const __m256i high = _mm256_adds_epu8(bytes, all(1));  // Only the top bit of each byte counts.
-            store_tops(into.structural[block], half, _mm256_cmpgt_epi8(groups, all(bare_groups)));
-            store_tops(into.bit5[block], half, bare | quote | high | _mm256_andnot_si256(space, control));
-            store_tops(into.bit6[block], half, space | quote | control);
-            store_tops(into.bit7[block], half, _mm256_cmpeq_epi8(bytes, all('\\')) | high | control);
+            const __m256i row = rows(bytes);
+            const __m256i step = look_up(class_hash::mask_by_row, row) & look_up(class_hash::step_by_column, bytes);
+            const __m256i hash = _mm256_subs_epu8(look_up(class_hash::start_by_row, row), step);
+            const __m256i classes = look_up(class_hash::class_by_hash, hash) ^ all(class_hash::class_of_zero);
+            // Each doubling moves the next bit of a byte to its top.
+            const __m256i doubled = _mm256_add_epi8(classes, classes);
+            store(&into.classes[block * block_size + 32 * half], classes);
+            store_tops(into.structural[block], half, _mm256_cmpgt_epi8(classes & all(token::structural), all(0)));
+            store_tops(into.bit5[block], half, _mm256_add_epi8(doubled, doubled));
+            store_tops(into.bit6[block], half, doubled);
+            store_tops(into.bit7[block], half, classes);
         }
     }
 
@@ -151,19 +150,6 @@ public:
 
 private:
     using table = std::array<std::uint8_t, 16>;
-
-    // A byte's group is the AND of a look-up by each nibble, so each group is a set of rows by a set of columns:
-    //   0x01  + - .    0x02  0-9    0x04  A-O a-o    0x08  P-Z p-z    0x10  ,    0x20  :    0x40  [ ] { }
-    static constexpr int bare_groups = 0x0F;
-    static constexpr table groups_by_row{0, 0, 0x11, 0x22, 0x04, 0x48, 0x04, 0x48};
-    static constexpr table groups_by_column{0x0A, 0x0E, 0x0E, 0x0E, 0x0E, 0x0E, 0x0E, 0x0E,
-                                            0x0E, 0x0E, 0x2C, 0x45, 0x14, 0x45, 0x05, 0x04};
-
-    // The blanks have different low nibbles, so a blank is a byte that its own low nibble looks up.
-    static constexpr table spaces{' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r'};
-
-    static constexpr table tokens_by_column{
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, token::colon, token::open, token::comma, token::close};
 
     // By how many of the first eight bytes count: the shuffle that moves the second eight up to them.
     static constexpr std::array<table, 9> joining = [] {
