@@ -199,7 +199,11 @@ private:
             lanes after_high = is.high;  // A character may run on into the next block.
             Kernel::shift(after_high, last_high_);
             with_high |= std::uint64_t{Kernel::nonzero_lanes(is.high | after_high)} << block;
-            faulty |= std::uint64_t{mark_gaps(is, block)} << block;
+            mark_strings(is, block);
+        }
+        // Each of these steps is a long chain of dependent operations. In a loop of its own, more rounds overlap.
+        for (std::size_t block = 0; block < blocks; block += chain::width) {
+            faulty |= std::uint64_t{mark_gaps(block)} << block;
         }
         for (; with_escapes != 0; with_escapes &= with_escapes - 1) {
             const auto block = static_cast<std::size_t>(std::countr_zero(with_escapes));
@@ -223,25 +227,34 @@ private:
         faulty |= std::uint64_t{1} << block;
     }
 
-    /// Finds the tokens and what their gaps hold. Returns the lanes that have a fault.
-    ///
-    /// A gap is a run of ones in the complement of the tokens, so adding a mark in it carries that mark to the token
-    /// that ends it. A second mark in the same gap meets the carry, and so keeps its own bit set.
-    ROWLENS_INLINE unsigned mark_gaps(const kinds& is, std::size_t block) noexcept {
+    /// Finds the tokens, and the bytes that say what a gap holds: where each value starts, and which are odd.
+    ROWLENS_INLINE void mark_strings(const kinds& is, std::size_t block) noexcept {
         // The prefix XOR sets the bits from each opening quote up to, but not including, its closing quote.
         lanes inside = is.quote;
         strings_.prefix_xor(inside);
         lanes after_bare = is.bare;
         Kernel::shift(after_bare, last_bare_);
-        const lanes tokens = is.structural & ~inside;
         const lanes bare = is.bare & ~inside;
-        const lanes starts = (is.quote & inside) | (bare & ~after_bare);
+        store(token_masks, block, is.structural & ~inside);
+        store(value_masks, block, (is.quote & inside) | (bare & ~after_bare));
+        store(odd_masks, block, bare | is.backslash | is.high);
+        store(fault_masks, block, (inside & is.control) | (~inside & is.stray));
+    }
+
+    /// Moves those marks to the tokens that end their gaps. Returns the lanes that have a fault.
+    ///
+    /// A gap is a run of ones in the complement of the tokens, so adding a mark in it carries that mark to the token
+    /// that ends it. A second mark in the same gap meets the carry, and so keeps its own bit set.
+    ROWLENS_INLINE unsigned mark_gaps(std::size_t block) noexcept {
+        lanes tokens, starts, after_odd, faults;  // NOLINT(readability-isolate-declaration)
+        load(tokens, token_masks, block);
+        load(starts, value_masks, block);
+        load(after_odd, odd_masks, block);
+        load(faults, fault_masks, block);
         lanes after_value = starts;
         values_.add(after_value, ~tokens);
-        lanes after_odd = bare | is.backslash | is.high;
         odds_.add(after_odd, ~tokens);
-        const lanes faults = (after_value & starts) | (inside & is.control) | (~inside & is.stray);
-        store(token_masks, block, tokens);
+        faults |= after_value & starts;
         store(value_masks, block, after_value);
         store(odd_masks, block, after_odd);
         store(fault_masks, block, faults);
