@@ -39,6 +39,9 @@ public:
     /// Returns the number of cells that `drop_other_columns` has left out.
     [[nodiscard]] std::uint64_t dropped_cells() const noexcept { return dropped_; }
 
+    /// Returns the text that has not been sent on yet.
+    friend detail::pending_text& pending_text_of(csv_writer& writer) noexcept { return writer.out_; }
+
     /// A derived class gets no batches, since it may have a call operator of its own.
     template <std::same_as<csv_writer> Writer>
     friend detail::flat_batch_sink* batch_sink_of(Writer& writer) noexcept {

@@ -36,6 +36,9 @@ public:
     /// Sends on what is buffered. The destructor does so too, but cannot report a failure.
     void flush() { out_.flush(); }
 
+    /// Returns the text that has not been sent on yet.
+    friend detail::pending_text& pending_text_of(jsonl_writer& writer) noexcept { return writer.out_; }
+
     /// A derived class gets no batches, since it may have a call operator of its own.
     template <std::same_as<jsonl_writer> Writer>
     friend detail::flat_batch_sink* batch_sink_of(Writer& writer) noexcept {

@@ -57,7 +57,19 @@ public:
     ~pending_text() { flush_quietly(*this); }
 
     void end_row() {
-        if (size() >= piece) flush();
+        if (size() >= piece_) flush();
+    }
+
+    /// Flushes the rows, so that they can follow a slow pipe, unless they are to be held.
+    void pass_on() {
+        if (piece_ == usual_piece) flush();
+    }
+
+    /// Keeps rows until `flush` is called or they take `most_bytes`. Room that is never used costs nothing, whereas
+    /// growing would copy the text to new pages each time, so some is set aside now.
+    void hold(std::size_t most_bytes) {
+        piece_ = most_bytes;
+        room(most_bytes / 4);
     }
 
     void flush() {
@@ -67,9 +79,10 @@ public:
     }
 
 private:
-    static constexpr std::size_t piece = std::size_t{128} << 10U;
+    static constexpr std::size_t usual_piece = std::size_t{128} << 10U;
 
     text_output output_;
+    std::size_t piece_ = usual_piece;
 };
 
 }  // namespace detail

@@ -98,9 +98,12 @@ public:
         whole_ = 0;
     }
 
-    void join(const buffered_output& forked) {
+    void join(const buffered_output& forked) { join(forked.text_); }
+
+    /// Writes whole rows that another thread has printed.
+    void join(std::string_view rows) {
         flush();
-        write(forked.text_);
+        write(rows);
     }
 
     [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }

@@ -26,17 +26,24 @@ public:
         open();
     }
 
+    text_rows(const text_rows&) = delete;
+    text_rows& operator=(const text_rows&) = delete;
+
+    /// What a fork still holds is not wanted.
+    ~text_rows() override {
+        if (out_ == nullptr && pending_ != nullptr) pending_->clear();
+    }
+
     /// A row goes to the output at once, so that it can follow a slow pipe. A table's must wait to be measured.
     void operator()(const flat_row& row) override {
         if (auto* jsonl = std::get_if<jsonl_writer>(&writer_)) {
             (*jsonl)(row);
-            jsonl->flush();
         } else if (auto* csv = std::get_if<csv_writer>(&writer_)) {
             (*csv)(row);
-            csv->flush();
         } else {
-            std::get<table_writer>(writer_)(row);
+            return std::get<table_writer>(writer_)(row);
         }
+        pending_->pass_on();
     }
 
     [[nodiscard]] flat_batch_sink* batches() noexcept override {
@@ -45,18 +52,22 @@ public:
 
     /// A table cannot fork, since it measures its rows in order.
     [[nodiscard]] std::unique_ptr<flat_rows> fork() const override {
-        return std::unique_ptr<flat_rows>{new text_rows{buffered_output::fork(), *this}};
+        return std::unique_ptr<flat_rows>{new text_rows{format_, columns_}};
     }
 
     void clear() override {
-        open();
-        out_->clear();
+        if (out_ != nullptr) {
+            open();
+            return out_->clear();
+        }
+        if (pending_ != nullptr) pending_->clear();
+        if (pending_ == nullptr || formula_column()) open();
     }
 
     void join(flat_rows& forked) override {
         const auto& rows = static_cast<text_rows&>(forked);
         flush();
-        out_->join(*rows.out_);
+        out_->join(rows.pending_->view());
         take_warnings(rows);
     }
 
@@ -82,22 +93,26 @@ public:
     }
 
 private:
-    text_rows(std::unique_ptr<buffered_output> held, const text_rows& parent)
-        : held_{std::move(held)}, out_{held_.get()}, format_{parent.format_}, columns_{parent.columns_} {}
+    /// A fork has no output. Its writer holds the rows, and passes them on only if they are too many.
+    text_rows(output_format format, std::vector<std::string> columns) : format_{format}, columns_{std::move(columns)} {}
 
     void open() {
-        const auto append = [&out = *out_](std::string_view rows) { out.append(rows); };
+        const auto append = [out = out_](std::string_view rows) {
+            out != nullptr ? out->append(rows) : throw give_up{};
+        };
+        pending_ = nullptr;
         if (format_ == output_format::jsonl) {
-            writer_.emplace<jsonl_writer>(append);
+            pending_ = &pending_text_of(writer_.emplace<jsonl_writer>(append));
         } else if (format_ == output_format::table) {
             writer_.emplace<table_writer>(append, columns_);
         } else {
             csv_options dialect = format_ == output_format::tsv           ? csv_options::tsv()
                                   : format_ == output_format::spreadsheet ? csv_options::spreadsheet()
                                                                           : csv_options{};
-            dialect.header = !held_;
-            writer_.emplace<csv_writer>(append, columns_, dialect);
+            dialect.header = out_ != nullptr;
+            pending_ = &pending_text_of(writer_.emplace<csv_writer>(append, columns_, dialect));
         }
+        if (out_ == nullptr) pending_->hold(most_held_bytes);
     }
 
     [[nodiscard]] const std::optional<std::string>& formula_column() const noexcept {
@@ -105,8 +120,8 @@ private:
         return joined_formula_column_ || csv == nullptr ? joined_formula_column_ : csv->formula_column();
     }
 
-    std::unique_ptr<buffered_output> held_;  // This is set only in a fork.
-    buffered_output* out_;
+    buffered_output* out_ = nullptr;   // This is null in a fork.
+    pending_text* pending_ = nullptr;  // This is the writer's, unless that prints a table.
     output_format format_;
     std::vector<std::string> columns_;
     std::optional<std::string> joined_formula_column_;  // This is set only if a fork printed the first formula.

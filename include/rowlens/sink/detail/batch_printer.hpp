@@ -74,7 +74,7 @@ private:
             out.commit(at);
             out.end_row();
         }
-        out.flush();
+        out.pass_on();
     }
 
     std::vector<text_values> columns_;
