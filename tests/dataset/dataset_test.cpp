@@ -6,7 +6,7 @@
 #include <exception>
 #include <filesystem>
 #include <fstream>
-
+#include <iterator>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,10 +18,12 @@
 #include <fmt/format.h>
 
 #include <rowlens/dataset.hpp>
+#include <rowlens/flat.hpp>
 #include <rowlens/parallel/detail/core_count.hpp>
 #include <rowlens/schema/spelling.hpp>
 
 #include "support/catch.hpp"
+#include "support/tables.hpp"
 
 namespace {
 
@@ -98,6 +100,39 @@ TEST_CASE("a split of a ranged input seeks to its range") {
     const rl::dataset tail{{remote("a", text, &bytes_read)}, {.schema = "n int", .split = {{text.size() - 24, 24}}}};
     CHECK(printed(tail.read()) == "n=39998;n=39999;");
     CHECK(bytes_read < text.size() / 2);
+}
+
+TEST_CASE("text that is written in batches is that of each row, up to any limit and on any number of threads") {
+    const scratch_folder folder;
+    for (unsigned seed = 0; seed < 12; ++seed) {
+        rl::testing::table_maker maker{seed, rl::testing::input_style::regular};
+        const std::string type = maker.struct_type(3);
+        const rl::schema row = rl::parse_schema(type);
+        const std::string text = maker.records(row, 100, false);
+        const std::size_t limit = seed % 2 == 0 ? 30 + seed : rl::no_limit;
+        const rl::flat_options flat{.arrays = rl::array_mode::json};
+        std::string whole;
+        std::string csv;
+        rl::flattener flattener{row, flat};
+        rl::csv_writer writer{csv, flattener.names()};
+        rl::json::reader<rl::dynamic> reader{row, text};
+        for (const auto record : reader) {
+            rl::json::print(whole, record);
+            flattener(record, writer);
+            if (reader.counts().rows == limit) break;
+        }
+        writer.flush();
+
+        const rl::dataset table{{remote("a", text)}, {.schema = type, .parallel = {1 + seed % 3, 4000}}};
+        const auto written = [&](rl::dataset_rows rows, const char* name) {
+            CHECK(rows.write(folder.path / name).counts.rows == reader.counts().rows);
+            std::ifstream file{folder.path / name, std::ios::binary};
+            return std::string{std::istreambuf_iterator<char>{file}, {}};
+        };
+        INFO("seed " << seed);
+        CHECK(written(table.read({.limit = limit}), "whole.jsonl") == whole);
+        CHECK(written(table.flatten(flat, limit), "flat.csv") == csv);
+    }
 }
 
 TEST_CASE("an input that ends before its size is an error that names it") {

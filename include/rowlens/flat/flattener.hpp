@@ -39,8 +39,8 @@ public:
 
     /// Flattens all that `reader` has left. A record that cannot be flattened is treated as its `on_error` says,
     /// and so is one whose row the sink refuses with a `resumable` error.
-    /// From JSON to a `csv_writer` or a `jsonl_writer`, this is faster than a loop over the records, since it works a
-    /// column at a time.
+    /// With a schema, this works a column at a time where it can, and is then faster than a loop over the records:
+    /// from JSON to a `csv_writer` or a `jsonl_writer`, and from any format to a `parquet_writer`.
     template <class Reader, flat_sink Sink>
     void each(Reader& reader, Sink&& sink) {
         detail::batch_feeder batches = engine_->feeder(detail::find_batch_sink(sink));
@@ -51,7 +51,7 @@ public:
                 }
                 if (take(reader, record, sink)) batches.feed(reader);
             }
-        } catch (const error&) {
+        } catch (...) {
             batches.flush();
             throw;
         }

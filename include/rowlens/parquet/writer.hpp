@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <filesystem>
 #include <memory>
 #include <string_view>
@@ -98,6 +99,12 @@ public:
         last->file.commit();
     }
 
+    /// A derived class gets no batches of flat rows, since it may have a call operator of its own.
+    template <std::same_as<parquet_writer> Writer>
+    friend detail::flat_batch_sink* batch_sink_of(Writer& writer) noexcept {
+        return writer.open_rows();
+    }
+
 private:
     struct state {
         io::output file;
@@ -118,6 +125,8 @@ private:
         rows.reset(input);
         for (const auto row : rows) open.rows.write(row);
     }
+
+    detail::batch_writer* open_rows() noexcept { return open_ ? &open_->rows : nullptr; }
 
     state& require_open() {
         if (!open_) throw error{errc::usage, "this parquet_writer is closed"};

@@ -13,8 +13,10 @@ namespace rowlens::detail {
 
 /// Returns whether `into` can take the values of `from` as they are stored, and a NULL too.
 inline bool stores_alike(const arrow_column& into, const arrow_column& from, bool is_key = false) {
-    const bool is_alike = into.kind == from.kind && into.width == from.width && (into.nullable || is_key) &&
-                          (into.kind != type_kind::timestamp || into.unit == from.unit) &&
+    const schema& type = into.declared->type;
+    const bool is_alike = into.kind == from.kind && type.scale() == from.declared->type.scale() &&
+                          type.precision() == from.declared->type.precision() && into.width == from.width &&
+                          (into.nullable || is_key) && (into.kind != type_kind::timestamp || into.unit == from.unit) &&
                           into.children.size() == from.children.size();
     for (std::size_t at = 0; is_alike && at < into.children.size(); ++at) {
         const arrow_column& child = into.children[at];

@@ -60,7 +60,8 @@ private:
                                     (present[position] & static_cast<unsigned>(values[position].empty()));
             *out = '"';
             out += quoted;
-            out = quotes.has_any ? copy_doubling(out, values, position, quotes) : values.copy(out, position);
+            out = quotes.has_any && quoted != 0 ? copy_doubling(out, values, position, quotes)
+                                                : values.copy(out, position);
             *out = '"';
             return out + quoted;
         });

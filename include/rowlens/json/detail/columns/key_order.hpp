@@ -77,8 +77,11 @@ private:
         using function = void (*)(index::arrays, step&, std::span<const std::uint32_t>, std::uint32_t*, std::uint32_t*);
 
         step(std::string_view text, std::uint32_t taker) : spelling{text}, field{taker} {
-            std::ranges::copy(text, bytes.end() - text.size());
-            std::fill(used.end() - text.size(), used.end(), '\xFF');
+            const std::size_t start = reach - text.size();
+            for (std::size_t at = start; at < reach; ++at) {
+                bytes[at] = text[at - start];
+                used[at] = '\xFF';
+            }
             take = text.size() <= 8    ? advance<1>
                    : text.size() <= 16 ? advance<2>
                    : text.size() <= 32 ? advance<4>
