@@ -290,6 +290,11 @@ class Interchange(ApiTest):
             note = {"version": "3.5.1", "legacyDateTime": "", "timeZone": "America/Los_Angeles"}
             self.assertEqual(read([-354220], note), [("1000-03-01", "1000-03-01 11:52:58")])
 
+    def test_the_json_text_null_is_flattened_to_null_in_every_row(self):
+        pq.write_table(pa.table({"j": pa.array(["null"] * 20, pa.json_())}), self.file)
+        self.call("flatten", str(self.file), "-o", "flat.parquet")
+        self.assertEqual(pq.read_table(self.folder / "flat.parquet")["j"].to_pylist(), [None] * 20)
+
     def test_json_text_of_others_is_checked_and_put_on_one_line(self):
         def stored(*texts):
             pq.write_table(pa.table({"j": pa.array(texts, pa.json_())}), self.file)

@@ -239,6 +239,19 @@ TEST_CASE("batches of projected rows give the text, columns, counts and errors o
     CHECK(share.value() > 0.4);
 }
 
+TEST_CASE("records whose fields are nearly all NULL are flattened one by one") {
+    std::string type = "a0 int";
+    for (int field = 1; field < 100; ++field) type += fmt::format(", a{} int", field);
+    const rl::schema row = rl::parse_schema(type);
+    std::string text;
+    for (int id = 0; id < 500; ++id) text += fmt::format("{{\"a{}\":1}}\n", id % 100);
+    dynamic_reader reader{row, text};
+    batch_share share;
+    share.print({}, nullptr, true, [&](auto& sink) { rl::flattener{}.each(reader, sink); });
+    CHECK(share.rows == 500);
+    CHECK(share.in_batches == 0);
+}
+
 TEST_CASE("a class that is derived from a writer gets every row") {
     struct counting_writer : rl::jsonl_writer {
         using jsonl_writer::jsonl_writer;

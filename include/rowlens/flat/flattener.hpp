@@ -40,7 +40,8 @@ public:
     /// Flattens all that `reader` has left. A record that cannot be flattened is treated as its `on_error` says,
     /// and so is one whose row the sink refuses with a `resumable` error.
     /// With a schema, this works a column at a time where it can, and is then faster than a loop over the records:
-    /// from JSON to a `csv_writer` or a `jsonl_writer`, and from any format to a `parquet_writer`.
+    /// from JSON to a `csv_writer` or a `jsonl_writer`, and from JSON or XML to a `parquet_writer`.
+    /// The last may be given a row only after `on_bad_record` has been called for a later record.
     template <class Reader, flat_sink Sink>
     void each(Reader& reader, Sink&& sink) {
         detail::batch_feeder batches = engine_->feeder(detail::find_batch_sink(sink));

@@ -101,7 +101,7 @@ private:
     ROWLENS_DECL void select(const std::string& text, const projection_options& options);
     ROWLENS_DECL void add_selected(target found);
     ROWLENS_DECL void describe(detail::flat_batch& batch) const;
-    ROWLENS_DECL static detail::batch_column column_of(const target& wanted, detail::flat_batch& batch);
+    ROWLENS_DECL static detail::batch_column column_of(const target& wanted, const detail::flat_batch& batch);
 
     template <class Source>
     static detail::place<Source> find(const detail::place<Source>& root, const target& wanted) {

@@ -62,14 +62,14 @@ public:
 
     /// Flushes the rows, so that they can follow a slow pipe, unless they are to be held.
     void pass_on() {
-        if (piece_ == usual_piece) flush();
+        if (!is_held_) flush();
     }
 
-    /// Keeps rows until `flush` is called or they take `most_bytes`. Room that is never used costs nothing, whereas
-    /// growing would copy the text to new pages each time, so some is set aside now.
-    void hold(std::size_t most_bytes) {
+    /// Keeps rows until `flush` is called or they take `most_bytes`. It makes room for `usual_bytes` now.
+    void hold(std::size_t most_bytes, std::size_t usual_bytes) {
+        is_held_ = true;
         piece_ = most_bytes;
-        room(most_bytes / 4);
+        room(usual_bytes);
     }
 
     void flush() {
@@ -79,10 +79,9 @@ public:
     }
 
 private:
-    static constexpr std::size_t usual_piece = std::size_t{128} << 10U;
-
     text_output output_;
-    std::size_t piece_ = usual_piece;
+    std::size_t piece_ = std::size_t{128} << 10U;
+    bool is_held_ = false;
 };
 
 }  // namespace detail

@@ -56,7 +56,7 @@ struct arrow_column {
     type_kind kind;
     bool nullable;
     bool is_uuid;
-    bool is_printed = false;  ///< Its scalars are no text, but are stored as the text that they are printed as.
+    bool is_printed = false;  ///< It stores each number, time or other scalar as its printed text.
     bool truncates;           ///< This is `arrow_options::truncate_timestamps`.
     time_unit unit;
     /// This is the size of each value in `data`. It is 0 if sizes differ or the values are in the children.

@@ -17,6 +17,10 @@
 
 namespace rowlens::detail {
 
+/// A fork makes room for so much text at once. Room that is never used costs nothing, whereas growing would copy the
+/// text to new pages each time.
+inline constexpr std::size_t usual_held_bytes = std::size_t{2} << 20U;
+
 inline bool is_standard_stream(const std::filesystem::path& path) { return path.empty() || path == "-"; }
 
 inline std::string ending_of(const std::filesystem::path& path) { return lowered(path.extension().native()); }
@@ -88,8 +92,7 @@ public:
     // These three make it a task's sink; see task.hpp.
     [[nodiscard]] static std::unique_ptr<buffered_output> fork() {
         std::unique_ptr<buffered_output> held{new buffered_output{most_held_bytes}};
-        // Room that is never used costs nothing, whereas growing would copy the text to new pages each time.
-        held->text_.reserve(std::size_t{2} << 20U);
+        held->text_.reserve(usual_held_bytes);
         return held;
     }
 

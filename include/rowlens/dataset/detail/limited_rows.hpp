@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include <rowlens/dataset/detail/readers.hpp>
@@ -20,7 +21,9 @@ public:
 
     [[nodiscard]] const arrow_options* typed_options() const noexcept override { return into_->typed_options(); }
     [[nodiscard]] bool takes(const flat_batch& batch) override { return into_->takes(batch); }
-    [[nodiscard]] std::size_t most_rows() const noexcept override { return *left_ == 0 ? 0 : *left_ - 1; }
+    [[nodiscard]] std::size_t most_rows() const noexcept override {
+        return std::min(*left_ == 0 ? 0 : *left_ - 1, into_->most_rows());
+    }
 
     void write_batch(const flat_batch& batch) override {
         into_->write_batch(batch);

@@ -4,11 +4,11 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <unordered_map>
 #include <utility>
 
 #include <rowlens/dataset/detail/readers.hpp>
 #include <rowlens/dataset/options.hpp>
-#include <rowlens/parallel/detail/idle_pool.hpp>
 
 // What lets threads share a run's work. A sink has three members for that: `fork()` gives a `std::unique_ptr` to a
 // sink that holds back what it is given, `clear()` empties such a one, and `join(forked)` adds what that holds.
@@ -28,8 +28,8 @@ public:
     virtual bool join(row_task& forked) = 0;
 };
 
-/// A task that gives the rows of a `Reader` to a `Sink`. Each fork has its own sink, and borrows a `work`
-/// while it reads.
+/// A task that gives the rows of a `Reader` to a `Sink`. Each fork has its own sink, and each reader its own `work`,
+/// which may keep what it has prepared for that reader's schema.
 template <class Reader, class Sink>
 class sink_task final : public row_task {
 public:
@@ -40,16 +40,14 @@ public:
     sink_task(Sink& sink, std::function<work()> make_work, std::size_t limit = no_limit)
         : sink_{&sink}, works_{std::make_shared<shared_works>()}, limit_{limit}, left_{limit} {
         works_->make = std::move(make_work);
-        works_->idle.add(works_->make_one());
+        works_->spare = works_->make();  // A wrong option is reported even if there is no input.
     }
 
     /// The rows that it has given to the sink.
     [[nodiscard]] std::size_t rows_given() const noexcept { return limit_ - left_; }
 
     bool read(any_reader& rows) override {
-        if (left_ == 0) return false;
-        const auto own = works_->idle.borrow([this] { return works_->make_one(); });
-        (*own)(static_cast<Reader&>(*rows), *sink_, left_);
+        if (left_ != 0) works_->of (*rows)(static_cast<Reader&>(*rows), *sink_, left_);
         return left_ != 0;
     }
 
@@ -75,12 +73,15 @@ public:
 private:
     struct shared_works {
         std::function<work()> make;
-        std::mutex making;
-        io::detail::idle_pool<work> idle;
+        std::mutex mutex;
+        work spare;
+        std::unordered_map<const record_reader*, work> by_reader;
 
-        std::unique_ptr<work> make_one() {
-            const std::lock_guard lock{making};
-            return std::make_unique<work>(make());
+        work& of(const record_reader& rows) {
+            const std::lock_guard lock{mutex};
+            work& found = by_reader[&rows];
+            if (!found) found = spare ? std::exchange(spare, nullptr) : make();
+            return found;
         }
     };
 

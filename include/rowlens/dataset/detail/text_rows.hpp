@@ -112,7 +112,7 @@ private:
             dialect.header = out_ != nullptr;
             pending_ = &pending_text_of(writer_.emplace<csv_writer>(append, columns_, dialect));
         }
-        if (out_ == nullptr) pending_->hold(most_held_bytes);
+        if (out_ == nullptr) pending_->hold(most_held_bytes, usual_held_bytes);
     }
 
     [[nodiscard]] const std::optional<std::string>& formula_column() const noexcept {

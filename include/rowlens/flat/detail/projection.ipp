@@ -103,6 +103,9 @@ ROWLENS_DECL std::vector<std::size_t> projection::whole_columns() const {
 }
 
 ROWLENS_DECL void projection::describe(detail::flat_batch& batch) const {
+    // A batch would convert all the elements of an array, to take only one.
+    const auto has_position = [](const target& each) { return std::ranges::any_of(each.steps, &step::in_array); };
+    if (std::ranges::any_of(selected_, has_position) || std::ranges::any_of(tested_, has_position)) return;
     for (const target& each : selected_) batch.add_column(each.name, column_of(each, batch));
     // The reader's schema may have more than is selected, and a condition may spare the rest of a record.
     batch.set_lazy();
@@ -113,14 +116,10 @@ ROWLENS_DECL void projection::describe(detail::flat_batch& batch) const {
     batch.set_condition(*test_, std::move(tested));
 }
 
-ROWLENS_DECL detail::batch_column projection::column_of(const target& wanted, detail::flat_batch& batch) {
+ROWLENS_DECL detail::batch_column projection::column_of(const target& wanted, const detail::flat_batch& batch) {
     const detail::column_view* at = &batch.root();
-    std::size_t level = detail::row_levels::of_records;
-    for (const step& next : wanted.steps) {
-        if (next.in_array) level = batch.levels().add(*at, level, next.position);
-        at = &at->children()[next.in_array ? 0 : next.position];
-    }
-    return {detail::batch_column::content::values, *at, level};
+    for (const step& next : wanted.steps) at = &at->children()[next.position];
+    return {detail::batch_column::content::values, *at, detail::row_levels::of_records};
 }
 
 ROWLENS_DECL void projection::add_selected(target found) {

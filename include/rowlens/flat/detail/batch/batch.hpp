@@ -56,7 +56,7 @@ public:
     /// than a batch should hold.
     [[nodiscard]] ROWLENS_DECL std::size_t rows_of_last_record() const;
 
-    /// Makes the rows of records whose caller has seen to their limits.
+    /// Makes the rows with no check. The caller has kept the records within the limits, by `rows_of_last_record`.
     ROWLENS_DECL void make_rows();
 
     /// Returns about the bytes that a sink needs for a row, beside its values.

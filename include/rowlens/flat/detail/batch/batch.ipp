@@ -44,11 +44,7 @@ ROWLENS_DECL bool flat_batch::try_to_make_rows(std::size_t most) {
     const std::size_t repeats = levels_.most_of_one_record();
     std::size_t bytes = records_.stored_bytes();
     if (repeats > max_rows_ || !prepare(tested_, true, bytes, most_bytes / repeats)) return false;
-    if (test_) {
-        apply_condition();
-        // Converting all values costs more than it gains where few rows need them.
-        if (is_lazy_ && 4 * size() < records_.length) return false;
-    }
+    if (test_) apply_condition();
     return size() <= most && prepare(columns_, !unit_, bytes, most_bytes / repeats);
 }
 

@@ -28,7 +28,7 @@ public:
     batch_feeder(flat_batch_sink* sink, std::unique_ptr<flat_batch>& kept, describer describe) noexcept
         : sink_{sink}, batch_{&kept}, describe_{std::move(describe)} {}
 
-    /// The current row of `rows` ends its life.
+    /// The views of the current row of `rows` must no longer be used.
     template <class Reader>
     void feed([[maybe_unused]] Reader& rows) {
         if (sink_ == nullptr) return;
@@ -39,30 +39,40 @@ public:
         }
     }
 
-    /// Takes all of `record`, and returns true, if that is quicker than its flat rows are. Otherwise the sink has been
-    /// given all that was gathered. Only a sink with typed columns gains by that, and no such sink has to pass a row on
-    /// before the next has come.
+    /// Appends `record` to a batch and returns true, where that is quicker than making its flat rows alone. If it
+    /// returns false, the sink has been given all earlier rows, and the caller gives it those of `record`.
+    ///
+    /// Only a sink with typed columns gains by this, and no such sink must be given a row before the next has been
+    /// read. The record must come from text. Other values, such as a year of five digits, may not survive being printed
+    /// in a cell and read again, and so would give another result.
     template <view Record>
     bool gather(const Record& record) {
-        if (sink_ == nullptr || way_ < way::may_gather || !starts_gathering(node_of(record))) return false;
-        if (!attempts_.is_due()) return false;
+        if (sink_ == nullptr || !starts_gathering(node_of(record)) || !attempts_.is_due()) return false;
         const std::size_t length = (*batch_)->records().length;
+        const std::size_t text_size = place_of(record).from().record_text().size();
         std::size_t weight = 1;
+        if (text_size == 0) return take_back(length);
         try {
             arrow_losses none;
             arrow_filler filler{(*batch_)->records(), weight, none, nullptr};
             walk_value(record, filler);
         } catch (const error&) {
-            weight = SIZE_MAX;  // The caller meets the fault again, if it is one for flat rows too.
+            return take_back(length);  // The caller meets the fault again, if it is one for flat rows too.
         }
-        return keep_gathered(length, weight);
+        return keep_gathered(weight, text_size) || take_back(length);
     }
 
     /// Gives the sink the rows that have been gathered.
     ROWLENS_DECL void flush();
 
 private:
-    enum class way : std::uint8_t { unknown, runs, may_gather, gathers };
+    /// How records get into the batch.
+    enum class way : std::uint8_t {
+        unknown,     ///< No record has been fed yet.
+        runs,        ///< The reader appends runs of them.
+        may_gather,  ///< The reader has no runs, and no record has been offered to `gather` yet.
+        gathers,
+    };
 
     /// Rows are gathered until they take about this many bytes in the sink.
     static constexpr std::size_t gathered_bytes = std::size_t{1} << 20U;
@@ -70,7 +80,8 @@ private:
     ROWLENS_DECL bool find_batch(const node& row);
     ROWLENS_DECL void feed_from(json::detail::text_source& from);
     ROWLENS_DECL bool starts_gathering(const node& row);
-    ROWLENS_DECL bool keep_gathered(std::size_t length, std::size_t weight);
+    ROWLENS_DECL bool keep_gathered(std::size_t weight, std::size_t text_size);
+    ROWLENS_DECL bool take_back(std::size_t length);
 
     flat_batch_sink* sink_;  // This is null if there can be no batches.
     std::unique_ptr<flat_batch>* batch_;

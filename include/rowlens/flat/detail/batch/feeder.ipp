@@ -27,64 +27,75 @@ inline std::uint64_t counted_conversions(const reader_counts& counts) noexcept {
     return counts.rounded_decimals + counts.rounded_floats + counts.lone_surrogates;
 }
 
-/// Returns false, and gives up the sink, if it cannot take batches of these rows.
+/// Returns false if the sink cannot take batches of these rows.
 ROWLENS_DECL bool batch_feeder::find_batch(const node& row) {
-    flat_batch_sink& sink = *std::exchange(sink_, nullptr);
-    if (!*batch_ || !(*batch_)->is_for(row.type(), sink.typed_options())) {
+    if (!*batch_ || !(*batch_)->is_for(row.type(), sink_->typed_options())) {
         if (std::size_t count = 0; !suits_batches(row, count)) return false;
-        auto made = std::make_unique<flat_batch>(row.type(), sink.typed_options());
+        auto made = std::make_unique<flat_batch>(row.type(), sink_->typed_options());
         describe_(*made);
         *batch_ = std::move(made);
     }
-    if ((*batch_)->columns().empty() || !sink.takes(**batch_)) return false;
     (*batch_)->records().truncate(0);
-    sink_ = &sink;
-    return true;
+    return !(*batch_)->columns().empty() && sink_->takes(**batch_);
 }
 
 ROWLENS_DECL void batch_feeder::feed_from(json::detail::text_source& from) {
+    using json::detail::run_verdict;
     json::detail::column_reader& runs = json::detail::column_reader::of(from);
-    if (way_ == way::unknown) way_ = runs.has_runs() && find_batch(from.layout().root()) ? way::runs : way::may_gather;
-    if (way_ != way::runs) return;
+    if (way_ == way::unknown) {
+        way_ = runs.has_runs() ? way::runs : way::may_gather;
+        if (way_ == way::runs && !find_batch(from.layout().root())) sink_ = nullptr;
+    }
+    if (sink_ == nullptr || way_ != way::runs) return;
     flat_batch& batch = **batch_;
     std::uint64_t conversions = 0;
     const auto make_rows = [&] {
-        if (batch.is_lazy() && counted_conversions(from.counts()) != conversions) return false;
-        return batch.try_to_make_rows(sink_->most_rows());
+        if (batch.is_lazy() && counted_conversions(from.counts()) != conversions) return run_verdict::refused;
+        if (!batch.try_to_make_rows(sink_->most_rows())) return run_verdict::refused;
+        // Converting the values of all records costs more than it gains, unless the condition keeps most of them.
+        return batch.is_lazy() && 5 * batch.size() < 3 * batch.records().length ? run_verdict::wasteful
+                                                                                : run_verdict::taken;
     };
+    // A NULL costs a batch nearly as much as a value does, and a single row almost nothing. A value has about two
+    // tokens.
+    const json::detail::run_terms terms{.cells_per_token = 2, .least_records = 4, .judge = std::ref(make_rows)};
     while (sink_->most_rows() != 0 && runs.is_due()) {
         conversions = counted_conversions(from.counts());
         batch.records().truncate(0);
-        if (runs.append(batch.records(), runs.all_fields(), sink_->most_rows(), std::ref(make_rows)) == 0) return;
+        if (runs.append(batch.records(), runs.all_fields(), sink_->most_rows(), terms) == 0) return;
         if (batch.size() != 0) sink_->write_batch(batch);
     }
 }
 
 ROWLENS_DECL bool batch_feeder::starts_gathering(const node& row) {
-    if (way_ == way::gathers) return true;
-    if (sink_->typed_options() == nullptr) sink_ = nullptr;
-    if (sink_ == nullptr || !find_batch(row)) return false;
+    if (way_ != way::may_gather) return way_ == way::gathers;
     way_ = way::gathers;
-    return true;
+    if (sink_->typed_options() == nullptr || !find_batch(row)) sink_ = nullptr;
+    return sink_ != nullptr;
 }
 
-/// Decides on the record that has been appended after `length` others, and whose values take `weight` bytes.
-ROWLENS_DECL bool batch_feeder::keep_gathered(std::size_t length, std::size_t weight) {
-    flat_batch& batch = **batch_;
-    const std::size_t rows = weight <= gathered_bytes ? batch.rows_of_last_record() : 0;
+/// Returns false if the record that has just been appended does not suit a batch. Its values take `weight` bytes.
+ROWLENS_DECL bool batch_feeder::keep_gathered(std::size_t weight, std::size_t text_size) {
+    // Values that take so much more than their text are nearly all NULL.
+    if (weight > std::min(gathered_bytes, 16 * text_size)) return false;
+    const flat_batch& batch = **batch_;
+    const std::size_t rows = batch.rows_of_last_record();
     // No value is in more rows than its record has.
     const std::uint64_t bytes = rows * (std::uint64_t{weight} + batch.empty_row_bytes());
-    if (rows == 0 || rows > sink_->most_rows() - rows_ || bytes > 8 * gathered_bytes) {
-        batch.records().truncate(length);
-        flush();
-        attempts_.fail();
-        return false;
-    }
+    if (rows == 0 || rows > sink_->most_rows() - rows_ || bytes > 8 * gathered_bytes) return false;
     attempts_.succeed();
     rows_ += rows;
     bytes_ += static_cast<std::size_t>(bytes);
     if (bytes_ >= gathered_bytes) flush();
     return true;
+}
+
+/// Drops all but the first `length` records of the batch, and gives the sink the rows of those. Always returns false.
+ROWLENS_DECL bool batch_feeder::take_back(std::size_t length) {
+    (*batch_)->records().truncate(length);
+    flush();
+    attempts_.fail();
+    return false;
 }
 
 ROWLENS_DECL void batch_feeder::flush() {

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -23,11 +22,10 @@ public:
     static constexpr std::size_t of_records = 0;
 
     /// Adds the level of the children of `container`, whose own values are in the level `parent`, and returns its
-    /// number. Each row takes the child at `element`, or else becomes a row for each child. The children of a level
-    /// that is added later vary faster.
-    std::size_t add(const column_view& container, std::size_t parent, std::optional<std::size_t> element = {}) {
+    /// number. Each row becomes a row for each child. The children of a level that is added later vary faster.
+    std::size_t add(const column_view& container, std::size_t parent) {
         levels_[parent].below.push_back(levels_.size());
-        levels_.push_back({&container, parent, element, {}, {}});
+        levels_.push_back({&container, parent, {}, {}});
         return levels_.size() - 1;
     }
 
@@ -36,14 +34,12 @@ public:
         size_ = records;
         std::uint32_t* const positions = levels_.front().positions.room(size_);
         std::iota(positions, positions + size_, 0U);
-        for (std::size_t at = 1; at < levels_.size() && size_ <= most; ++at) {
-            levels_[at].element ? pick(levels_[at]) : explode(at, most);
-        }
+        for (std::size_t at = 1; at < levels_.size() && size_ <= most; ++at) explode(at, most);
         return size_ <= most;
     }
 
     /// Returns the number of rows that `expand` would make of one value of a level, or `most` if that is less. `most`
-    /// is below 2^32. No level may have an `element`, and the columns need not be prepared.
+    /// is below 2^32. The columns need not be prepared.
     [[nodiscard]] std::uint64_t count_rows(std::size_t level, std::size_t position, std::uint64_t most) const {
         std::uint64_t product = 1;
         for (const std::size_t inner : levels_[level].below) {
@@ -71,6 +67,7 @@ public:
     [[nodiscard]] std::size_t most_of_one_record() const noexcept {
         const std::span<const std::uint32_t> records = positions(of_records);
         std::size_t most = 0;
+        // A record's rows follow one another. So it has more than `most` if it also has the row so far back.
         for (std::size_t row = 0; row < size_; ++row) {
             if (records[row] == records[row - most]) [[unlikely]] {
                 ++most;
@@ -83,24 +80,9 @@ private:
     struct level {
         const column_view* container = nullptr;
         std::size_t parent = 0;
-        std::optional<std::size_t> element;
         std::vector<std::size_t> below;   // These are the levels whose parent it is.
         buffer<std::uint32_t> positions;  // The size of this buffer stays 0, since all levels have `size_` rows.
     };
-
-    static std::uint32_t last_null(const column_view& container) noexcept {
-        return static_cast<std::uint32_t>(container.inner(container.size()).begin);
-    }
-
-    void pick(level& made) {
-        const std::uint32_t none = last_null(*made.container);
-        std::uint32_t* out = made.positions.room(size_);
-        for (const std::uint32_t position : positions(made.parent)) {
-            const position_range children = made.container->inner(position);
-            *out++ =
-                *made.element < children.size() ? static_cast<std::uint32_t>(children.begin + *made.element) : none;
-        }
-    }
 
     /// Where there would be more than `most` rows, this only sets their number.
     void explode(std::size_t number, std::size_t most) {
@@ -114,7 +96,7 @@ private:
             size_ = count;
             return;
         }
-        const std::uint32_t none = last_null(container);
+        const auto none = static_cast<std::uint32_t>(container.inner(container.size()).begin);
         std::uint32_t* out = made.positions.room(count);
         std::uint32_t* origins = origins_.room(count);
         for (std::uint32_t row = 0; row < parents.size(); ++row) {

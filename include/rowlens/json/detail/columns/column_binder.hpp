@@ -47,9 +47,11 @@ public:
     }
 
     /// Appends the records that these tokens open. The children of `root` take the `taken` fields, in that order.
-    /// Returns false if it stopped.
-    bool append_records(values records, std::span<const std::size_t> taken, arrow_column& root) {
+    /// Returns false if it stopped, as it does if the structs have more than `cells_per_token` fields for each token.
+    bool append_records(values records, std::span<const std::size_t> taken, arrow_column& root,
+                        std::size_t cells_per_token) {
         cells_ = 0;
+        sparse_from_ = cells_per_token * (arrays().ends[records.back()] - records.front());
         parked_ = arrays().ends[records.front()] - 1;
         return append_structs(from_.layout().root(), records, root,
                               [taken](std::size_t child) { return taken[child]; });
@@ -113,6 +115,7 @@ private:
     template <class FieldOf>
     bool append_structs(const node& type, values tokens, arrow_column& column, FieldOf field_of) {
         cells_ += tokens.size() * type.size;
+        if (cells_ > sparse_from_) return stop_at(0);
         if (cells_ > most_cells) return stop_at(std::ranges::max(tokens.first(tokens.size() / 2 + 1)));
         field_columns& fields = structs_[places_[type.id]];
         if (!goes_on(fields.bind(from_, type, tokens, parked_, column))) return false;
@@ -260,7 +263,8 @@ private:
     scalar_columns scalars_;
     buffer<std::uint32_t> keys_;
     repeated_key_finder repeated_keys_;
-    std::size_t cells_ = 0;  // The fields of the run's structs so far.
+    std::size_t cells_ = 0;        // The fields of the run's structs so far.
+    std::size_t sparse_from_ = 0;  // With more of them than this, the run is too sparse.
     std::uint32_t parked_ = 0;
     std::uint32_t stopped_at_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
@@ -15,6 +16,21 @@ namespace rowlens::json::detail {
 template <class Reader>
 concept reads_runs = requires(Reader& rows) {
     { engine_after_row(rows) } -> std::same_as<text_source*>;
+};
+
+/// What becomes of a run that has been appended.
+enum class run_verdict : std::uint8_t {
+    taken,
+    wasteful,  ///< It is taken, but reading its rows would have been quicker. So the next runs are put off.
+    refused,   ///< It is taken back.
+};
+
+/// What a caller asks of a run, beside having no fault.
+struct run_terms {
+    /// Every field of every struct takes a cell, even if it is absent. A run may have so many for each of its tokens.
+    std::size_t cells_per_token = 16;
+    std::size_t least_records = 1;         ///< Fewer are left to be read as rows.
+    std::function<run_verdict()> judge{};  ///< If this is set, it is called once the columns hold the run.
 };
 
 /// Reads runs of JSON records straight into columns. A run is some of the records that follow the current one in the
@@ -48,9 +64,8 @@ public:
 
     /// Appends up to `most` records to `root`, moves the source past them, and returns their number. The views of the
     /// current row must no longer be used. Where it returns 0, the caller reads one row.
-    /// `accept`, if it is set, is called once `root` holds a run. If it returns false, the run is taken back.
     ROWLENS_DECL std::size_t append(arrow_column& root, std::span<const std::size_t> fields, std::size_t most,
-                                    const std::function<bool()>& accept = {});
+                                    const run_terms& terms = {});
 
 private:
     class runs;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <numeric>
 #include <span>
@@ -51,16 +50,23 @@ public:
     bool is_due() noexcept { return from_.records().in_run() && !from_.keys().is_watching() && attempts_.is_due(); }
 
     std::size_t append(arrow_column& root, std::span<const std::size_t> fields, std::size_t most,
-                       const std::function<bool()>& accept) {
+                       const run_terms& terms) {
         record_loader& loader = from_.records().loader();
         const std::uint32_t current = loader.row();
         if (!list_records(std::min(most, length_))) return 0;
-        while (!records_.empty() && !try_append(root, fields, accept)) shorten_run();
+        if (records_.size() < terms.least_records) records_.clear();
+        run_verdict verdict = run_verdict::refused;
+        while (!records_.empty() && (verdict = try_append(root, fields, terms)) == run_verdict::refused) shorten_run();
         loader.go_back_to(records_.empty() ? current : records_.back());
         from_.move_on(records_.size());
         from_.counts().rows += records_.size();
-        if (records_.size() >= shortest / 2) attempts_.succeed();
-        length_ = std::min(length_ + records_.size(), longest);
+        if (verdict == run_verdict::wasteful) {
+            attempts_.fail();
+            length_ = shortest;
+        } else {
+            if (records_.size() >= shortest / 2) attempts_.succeed();
+            length_ = std::min(length_ + records_.size(), longest);
+        }
         return records_.size();
     }
 
@@ -91,17 +97,21 @@ private:
         return !records_.empty();
     }
 
-    bool try_append(arrow_column& root, std::span<const std::size_t> fields, const std::function<bool()>& accept) {
+    run_verdict try_append(arrow_column& root, std::span<const std::size_t> fields, const run_terms& terms) {
         const std::size_t length = root.length;
         counts_ = from_.counts();
         from_.move_on(0);
-        const bool is_whole = from_.holding_faults([&] { return binder_.append_records(records_, fields, root); });
-        if (is_whole && !has_first_rounded() && (!accept || accept())) return true;
+        const bool is_whole =
+            from_.holding_faults([&] { return binder_.append_records(records_, fields, root, terms.cells_per_token); });
+        if (is_whole && !has_first_rounded()) {
+            const run_verdict verdict = terms.judge ? terms.judge() : run_verdict::taken;
+            if (verdict != run_verdict::refused) return verdict;
+        }
         stopped_at_ = is_whole ? 0 : binder_.stopped_at();
         root.truncate(length);
         from_.counts() = counts_;
         from_.tree().renew_stamps();  // What is read again must be counted again.
-        return false;
+        return run_verdict::refused;
     }
 
     /// The counts name the field of the first number that was rounded, and only the order of rows tells which that is.
@@ -149,8 +159,8 @@ ROWLENS_DECL bool column_reader::can_fill(const arrow_column& root, std::span<co
 ROWLENS_DECL bool column_reader::is_due() noexcept { return runs_->is_due(); }
 
 ROWLENS_DECL std::size_t column_reader::append(arrow_column& root, std::span<const std::size_t> fields,
-                                               std::size_t most, const std::function<bool()>& accept) {
-    return runs_->append(root, fields, most, accept);
+                                               std::size_t most, const run_terms& terms) {
+    return runs_->append(root, fields, most, terms);
 }
 
 }  // namespace rowlens::json::detail

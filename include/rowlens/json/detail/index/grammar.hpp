@@ -47,6 +47,7 @@ ROWLENS_INLINE std::uint32_t check_neighbours(index& in, bool strict_words) {
     in.bracket_tokens.clear();
     in.ends.clear();
     const std::size_t room = in.tokens.capacity();  // The shared size makes all the arrays grow at the same time.
+    // The second half of `bracket_tokens` is working space for `pair_brackets`.
     selection out{in.brackets.room(room), in.bracket_tokens.room(2 * room)};
     std::uint32_t* const ends = in.ends.room(room);
     const std::uint8_t* const tokens = in.tokens.data();
@@ -126,8 +127,9 @@ ROWLENS_OUTLINE inline std::uint32_t pair_brackets(index& in, std::size_t max_de
     // An entry of the stack has an opener's place in its low half, and its tags in the high one.
     std::uint64_t* top = bottom;
     *bottom = std::uint64_t{tag::both} << 32U;  // No closer has both tags, so one too many fails the comparison.
+    // Every bracket sets the end of the innermost open container. An opener sets a wrong end, but the container's own
+    // closer comes last.
     const auto stop = [&](std::size_t at) {
-    // This is wrong where the bracket is an opener, but the container's own closer comes last.
 #pragma GCC unroll 4
         for (std::size_t each = 0; each < at; ++each) ends[openers[each]] = places[each] + 1;
         if (at < in.brackets.size()) sound = places[at];
