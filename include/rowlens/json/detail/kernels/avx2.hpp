@@ -2,14 +2,13 @@
 
 #if defined(__x86_64__)
 
-#include <immintrin.h>
-
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
+#include <rowlens/core/detail/kernels/x86.hpp>
 #include <rowlens/core/detail/memory/word.hpp>
 #include <rowlens/json/detail/index/key_filter.hpp>
 #include <rowlens/json/detail/index/long_mask.hpp>

@@ -2,13 +2,12 @@
 
 #if defined(__x86_64__)
 
-#include <immintrin.h>
-
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 
+#include <rowlens/core/detail/kernels/x86.hpp>
 #include <rowlens/core/detail/numbers/short_decimal.hpp>
 #include <rowlens/json/detail/kernels/avx2.hpp>
 

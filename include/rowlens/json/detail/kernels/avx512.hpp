@@ -2,12 +2,11 @@
 
 #if defined(__x86_64__)
 
-#include <immintrin.h>
-
 #include <array>
 #include <bit>
 #include <cstdint>
 
+#include <rowlens/core/detail/kernels/x86.hpp>
 #include <rowlens/json/detail/index/key_filter.hpp>
 #include <rowlens/json/detail/index/token.hpp>
 #include <rowlens/json/detail/kernels/utf8_tables.hpp>

@@ -2,10 +2,10 @@
 
 #if defined(__x86_64__)
 
-#include <immintrin.h>
-
 #include <bit>
 #include <cstdint>
+
+#include <rowlens/core/detail/kernels/x86.hpp>
 
 #define ROWLENS_XML_AVX2 gnu::target("avx2,bmi,bmi2,popcnt")
 

@@ -2,11 +2,11 @@
 
 #if defined(__x86_64__)
 
-#include <immintrin.h>
-
 #include <array>
 #include <bit>
 #include <cstdint>
+
+#include <rowlens/core/detail/kernels/x86.hpp>
 
 #define ROWLENS_XML_AVX512 gnu::target("avx512f,avx512bw,avx512vbmi2,avx2,bmi,bmi2,popcnt")
 
