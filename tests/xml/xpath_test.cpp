@@ -1,4 +1,5 @@
 #include <string>
+#include <utility>
 
 #include "support/catch.hpp"
 #include "support/refusal.hpp"
@@ -57,4 +58,15 @@ TEST_CASE("axes from attributes and namespace nodes") {
           R"({"v":{"o":"urn:o","p":"urn:p","k":"1"}})");
     CHECK(column("int", "count(//namespace::* | //namespace::*)", text) == R"({"v":15})");
     CHECK(column("string", "name(//namespace::p/..)", text) == R"({"v":"c"})");
+}
+
+TEST_CASE("a predicate that only asks for an attribute agrees with its longer spellings") {
+    const std::string text = "<r><a k=''>1</a><a>2</a><a m='x' xmlns:k='urn:k'>3</a><a j='' k='y'>4</a></r>";
+    for (const auto& [test, wanted] :
+         {std::pair{"@k", "[1,4]"}, {"not(@k)", "[2,3]"}, {"@*", "[1,3,4]"}, {"not(@*)", "[2]"}}) {
+        CAPTURE(test);
+        const std::string row = std::string{R"({"v":)"} + wanted + "}";
+        CHECK(column("array<int>", std::string{"/r/a["} + test + "]/text()", text) == row);
+        CHECK(column("array<int>", std::string{"/r/a[boolean("} + test + ")]/text()", text) == row);
+    }
 }

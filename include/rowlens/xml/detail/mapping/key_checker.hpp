@@ -21,6 +21,9 @@ public:
     /// `bad`.
     [[gnu::flatten]] key_fault check(std::uint32_t first, const node& type, slot& bad) {
         const std::uint32_t last = slots_.next_index();
+        if (type.kind == type_kind::string && are_distinct_names(first, last)) [[likely]] {
+            return key_fault::none;
+        }
         keys_.clear();
         key* out = keys_.room((last - first) / 2);
         bool dropped = false;
@@ -40,7 +43,8 @@ public:
             dropped = true;
         }
         keys_.commit(out);
-        const std::uint32_t repeated = may_repeat() ? merge_repeats() : 0;
+        const auto text_at = [this](std::size_t index) { return keys_[index].text(); };
+        const std::uint32_t repeated = may_repeat(keys_.size(), text_at) ? merge_repeats() : 0;
         if (repeated != 0 && fault == key_fault::none) {
             fault = key_fault::repeated;
             bad = slots_[repeated];
@@ -58,18 +62,32 @@ private:
         [[nodiscard]] std::string_view text() const noexcept { return {data, size}; }
     };
 
+    /// Returns true only if all keys are texts already, as the names of elements are, and no two are equal.
+    [[nodiscard]] bool are_distinct_names(std::uint32_t first, std::uint32_t last) const noexcept {
+        const slot* const entries = slots_.from(first);
+        const std::size_t count = (last - first) / 2;
+        for (std::size_t index = 0; index != count; ++index) {
+            if (entries[2 * index].is != origin::text) return false;
+        }
+        return !may_repeat(count, [entries](std::size_t index) { return entries[2 * index].text(); });
+    }
+
     /// Most maps are small and have no repeats, and that is seen without sorting.
-    [[nodiscard]] bool may_repeat() const noexcept {
-        if (keys_.size() > 32) return true;
+    template <class TextAt>
+    [[nodiscard]] static bool may_repeat(std::size_t count, TextAt text_at) noexcept {
+        if (count > 32) return true;
         std::uint64_t seen[4]{};
-        for (std::size_t index = 0; index < keys_.size(); ++index) {
-            const std::string_view text = keys_[index].text();
+        for (std::size_t index = 0; index < count; ++index) {
+            const std::string_view text = text_at(index);
             const auto byte = [text](std::size_t at) { return std::size_t{static_cast<unsigned char>(text[at])}; };
             const std::size_t hash = text.empty() ? 0 : text.size() * 37 + byte(0) * 11 + byte(text.size() - 1);
             const std::uint64_t bit = std::uint64_t{1} << (hash & 63U);
             std::uint64_t& word = seen[(hash >> 6U) & 3U];
-            const auto equal = [text](const key& other) { return other.text() == text; };
-            if ((word & bit) != 0 && std::any_of(keys_.data(), keys_.data() + index, equal)) return true;
+            if ((word & bit) != 0) [[unlikely]] {
+                for (std::size_t earlier = 0; earlier != index; ++earlier) {
+                    if (text_at(earlier) == text) return true;
+                }
+            }
             word |= bit;
         }
         return false;

@@ -120,17 +120,15 @@ public:
         const origin content = is_match ? origin::matches : origin::content;
         if (is_match && !all_specified(whole, rules)) return add_child_entries(whole.first, rules, content);
         if (whole.is == origin::content) whole = slots_.expanded(whole);
+        if (!rules.entries && !whole.named) return add_plain_entries(whole, content);
         for (std::uint32_t index = 0; index < whole.count; ++index) {
             const node_ref ref = slots_.ref_at(whole, index);
-            if (const xml_node& each = slots_.node_at(ref); each.is(node_kind::element)) {
-                if (whole.named && is_container(ref, map)) {
-                    add_child_entries(ref, rules, content);
-                } else {
-                    add_entry(ref, rules, content);
-                }
-            } else if (each.in_tag()) {
-                slots_.add(slot::of_text(each.local_name(), ref));
-                slots_.add(slot::of(origin::content, ref));
+            if (!is_element(ref)) {
+                slots_.commit(write_plain_entry(slots_.room(2), slots_.node_at(ref), ref, content));
+            } else if (whole.named && is_container(ref, map)) {
+                add_child_entries(ref, rules, content);
+            } else {
+                add_entry(ref, rules, content);
             }
         }
     }
@@ -294,9 +292,29 @@ private:
             slots_.add(side_of(element, rule->value, content));
             return;
         }
-        const std::string_view name = local_part(doc_[element].name());
-        slots_.add(slot::of(origin::text, element)).set_text(name);
-        slots_.add(slot::of(content, element)).keeps_empty = true;
+        slots_.commit(write_plain_entry(slots_.room(2), doc_[element], element, content));
+    }
+
+    /// Adds the entries of a map that has no specification, from nodes that are entries themselves.
+    void add_plain_entries(const slot& whole, origin content) {
+        slot* out = slots_.room(2 * std::size_t{whole.count});
+        const xml_node* const nodes = doc_.nodes.data();
+        for (const node_ref ref : slots_.listed(whole)) out = write_plain_entry(out, nodes[id_of(ref)], ref, content);
+        slots_.commit(out);
+    }
+
+    /// Writes the name and the content of an element or an attribute as an entry, and returns the end. Other nodes give
+    /// no entry.
+    ROWLENS_INLINE static slot* write_plain_entry(slot* out, const xml_node& from, node_ref ref,
+                                                  origin content) noexcept {
+        const bool is_element = from.is(node_kind::element);
+        if (!is_element && !from.in_tag()) return out;
+        const std::string_view name = local_part(from.name());
+        out[0] = slot::of(origin::text, ref);
+        out[0].set_text(name);
+        out[1] = slot::of(is_element ? content : origin::content, ref);
+        out[1].keeps_empty = is_element;
+        return out + 2;
     }
 
     [[nodiscard]] ROWLENS_OUTLINE slot side_of(node_id element, const entry_side& side, origin content) const {

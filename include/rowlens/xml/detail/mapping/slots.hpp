@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include <rowlens/core/detail/memory/buffer.hpp>
@@ -82,6 +83,13 @@ public:
         slots_.set_size(slots_.size() + 1);
         return added;
     }
+    /// Returns the slots from `index`, which may be `next_index()`, to the last.
+    [[nodiscard]] const slot* from(std::uint32_t index) const noexcept { return slots_.data() + index; }
+
+    /// Returns room for `count` more slots. `commit` adds those that were written there, up to `end`.
+    ROWLENS_INLINE slot* room(std::size_t count) { return slots_.room(count); }
+    void commit(const slot* end) noexcept { slots_.commit(end); }
+
     void drop_from(std::uint32_t index) noexcept { slots_.set_size(index); }
 
     /// A slot of the nodes that `gather(add)` adds; NULL if it adds none.
@@ -90,13 +98,18 @@ public:
         const auto start = static_cast<std::uint32_t>(lists_.size());
         gather(list_end{lists_});
         const auto count = static_cast<std::uint32_t>(lists_.size()) - start;
-        if (count > 1) return {.is = is, .count = count, .first = start};
-        lists_.set_size(start);
-        return count == 0 ? slot::null() : slot::of(is, lists_[start]);
+        if (count <= 1) lists_.set_size(start);
+        const node_ref first = count > 1 ? start : count == 1 ? lists_[start] : 0;
+        return {.is = count == 0 ? origin::none : is, .count = count, .first = first};
     }
 
     [[nodiscard]] ROWLENS_INLINE node_ref ref_at(const slot& value, std::uint32_t index) const noexcept {
         return value.count == 1 ? value.first : lists_[value.first + index];
+    }
+
+    /// Returns the nodes of `value`. They last as long as it does, and until another list is made.
+    [[nodiscard]] ROWLENS_INLINE std::span<const node_ref> listed(const slot& value) const noexcept {
+        return {value.count <= 1 ? &value.first : lists_.data() + value.first, value.count};
     }
 
     /// The nodes as they are listed.

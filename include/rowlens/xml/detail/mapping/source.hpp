@@ -15,6 +15,7 @@
 namespace rowlens::xml::detail {
 
 struct expression;
+struct field_rules;
 
 /// A `source` over a document, whoever fills that. A handle is the index of a slot.
 class document_source : public record_state {
@@ -125,9 +126,10 @@ private:
 
     ROWLENS_DECL void resolve_field(handle whole, const node& field, handle at);
 
+    void resolve_any_field(handle whole, const node& field, handle at);
     ROWLENS_INLINE slot find_field(handle whole, const node& field);
 
-    ROWLENS_DECL slot select(expression& xpath);
+    ROWLENS_INLINE slot select(const field_rules& rules);
 
     /// The text stays in `xpath`, which is evaluated once for a record.
     ROWLENS_DECL slot compute(expression& xpath, type_kind wanted);

@@ -224,31 +224,46 @@ ROWLENS_DECL std::string_view document_source::source_of(handle value) {
     return doc_[holder].value();
 }
 
+inline bool selects_nodes(const field_rules& rules) noexcept {
+    return rules.xpath && rules.xpath->type == xpath_type::nodes;
+}
+
 ROWLENS_DECL void document_source::resolve_field(handle whole, const node& field, handle at) {
+    const field_rules& rules = parts_->names.rules_of(field);
+    if (!selects_nodes(rules) || field.ignored || field.supplied) return resolve_any_field(whole, field, at);
+    // The slot is still empty. Copying a whole one that was just written in pieces would stall the processor.
+    const slot found = select(rules);
+    slot& pending = slots_[at];
+    pending.is = found.is;
+    pending.named = found.named;
+    pending.count = found.count;
+    pending.first = found.first;
+}
+
+ROWLENS_OUTLINE ROWLENS_DECL void document_source::resolve_any_field(handle whole, const node& field, handle at) {
     const slot found = field.ignored || field.supplied ? slot::null() : find_field(whole, field);
     slots_[at] = found;
 }
 
 ROWLENS_INLINE slot document_source::find_field(handle whole, const node& field) {
     const field_rules& rules = parts_->names.rules_of(field);
-    if (!rules.xpath) return parts_->names.field_of(whole, field);
-    if (rules.xpath->type != xpath_type::nodes) return compute(*rules.xpath, field.kind);
-    slot found = select(*rules.xpath);
-    found.named = rules.selects_by_name;
-    return found;
+    if (selects_nodes(rules)) return select(rules);
+    return rules.xpath ? compute(*rules.xpath, field.kind) : parts_->names.field_of(whole, field);
 }
 
-ROWLENS_DECL slot document_source::select(expression& xpath) {
-    return slots_.listing(origin::selected, [&](auto add) {
-        parts_->xpaths.for_nodes(xpath, {}, [&](node_id id) __attribute__((always_inline)) {
-            if (doc_[id].in_tag()) {
+ROWLENS_INLINE slot document_source::select(const field_rules& rules) {
+    slot found = slots_.listing(origin::selected, [&](auto add) __attribute__((always_inline)) {
+        parts_->xpaths.for_nodes(*rules.xpath, {}, [add, &doc = doc_](node_id id) __attribute__((always_inline)) {
+            if (doc[id].in_tag()) {
                 add(id | selected_bit);
-            } else if (!doc_.is_blank_text(id)) {
+            } else if (!doc.is_blank_text(id)) {
                 add(id == root_node ? record_element : id);
             }
             return true;
         });
     });
+    found.named = rules.selects_by_name;
+    return found;
 }
 
 ROWLENS_DECL slot document_source::compute(expression& xpath, type_kind wanted) {

@@ -82,6 +82,10 @@ public:
 
     /// Evaluates `test` as a predicate: a number holds if it equals the context's position.
     ROWLENS_INLINE bool holds(expression& test, const context& here) {
+        if (test.is_attribute_step()) return has_attribute(here.at, test.steps[0].test);
+        if (test.does == operation::not_ && test.operands[0].is_attribute_step()) {
+            return !has_attribute(here.at, test.operands[0].steps[0].test);
+        }
         if (test.type != xpath_type::number) return boolean(test, here);
         return (test.does == operation::literal ? test.number : number(test, here)) ==
                static_cast<double>(here.position);
@@ -100,6 +104,14 @@ public:
     }
 
 private:
+    /// The fast path for the commonest predicates, `[@name]` and `[not(@name)]`.
+    [[nodiscard]] ROWLENS_INLINE bool has_attribute(node_id element, const node_test& test) const noexcept {
+        bool found = false;
+        doc_.for_attributes(element,
+                            [&](node_id id) __attribute__((always_inline)) { found = found || test.passes(doc_[id]); });
+        return found;
+    }
+
     /// One thunk for all callers keeps the walk from being compiled for each.
     struct string_test {
         void* callable;

@@ -206,6 +206,12 @@ struct expression {
         return does == operation::literal && type == xpath_type::number;
     }
 
+    /// Returns whether the expression is one step to the context's attributes, with no predicate.
+    [[nodiscard]] bool is_attribute_step() const noexcept {
+        return direct && !absolute && steps.size() == 1 && steps[0].along == axis::attribute &&
+               steps[0].predicates.empty();
+    }
+
     /// Returns whether the expression, used as a predicate, depends on the context's position or size.
     [[nodiscard]] bool is_positional() const noexcept {
         return type == xpath_type::number || uses_position || uses_size;

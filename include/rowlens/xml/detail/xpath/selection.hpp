@@ -80,9 +80,13 @@ private:
         const bool filtered = !at->predicates.empty();
         const node_id end = doc_[from].end;
         bool more = true;
+        // A last step such as `text()` is taken with no call.
+        const bool ends_plainly = at + 1 == last && last->along == axis::child && last->predicates.empty() &&
+                                  !last->test.takes_elements_only();
         const auto offer = [&](node_id id) {
             if (filtered && !passes_predicates(*at, id, more)) return true;
-            return at == last ? each(id) : walk(at + 1, last, id, each);
+            if (at == last) return each(id);
+            return ends_plainly ? visit_children(last->test, id, each) : walk(at + 1, last, id, each);
         };
         if (at->along == axis::attribute) {
             for (node_id id = from + 1; id < end && doc_[id].in_tag() && more; ++id) {
@@ -110,6 +114,15 @@ private:
         }
         for (node_id id = doc_.first_child(from); id < end && more; id = doc_[id].end) {
             if (test.passes(doc_[id]) && !offer(id)) return false;
+        }
+        return true;
+    }
+
+    /// Calls `each` on the children of `parent` that pass `test`, while it returns true.
+    template <class Each>
+    ROWLENS_INLINE bool visit_children(const node_test& test, node_id parent, Each& each) {
+        for (node_id id = doc_.first_child(parent), end = doc_[parent].end; id < end; id = doc_[id].end) {
+            if (test.passes(doc_[id]) && !each(id)) return false;
         }
         return true;
     }
