@@ -1,1 +1,1 @@
-sources = files('characters_test.cpp', 'number_test.cpp', 'time_test.cpp')
+sources = files('characters_test.cpp', 'memory_test.cpp', 'number_test.cpp', 'time_test.cpp')

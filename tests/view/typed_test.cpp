@@ -3,6 +3,7 @@
 #include <optional>
 #include <ranges>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "support/allocations.hpp"
@@ -213,4 +214,32 @@ TEST_CASE("a struct too wide to be read inline reads as a narrow one does") {
     CHECK(row.get<"ab">() == 1);
     CHECK(row.get<"a\\\\b.c">() == 2);
     CHECK(row.raw<"a\\\\b">() == R"({"c":2})");
+}
+
+TEST_CASE("a typed reader finds the same bad records as one with the same run-time schema") {
+    using nested = rl::hive<
+        "struct<s:struct<d:date>,a:array<struct<n:tinyint>>,m:map<int,decimal(3,1)>,t:map<string,binary>,"
+        "u:uniontype<boolean,array<int>>,e:struct<>>">;
+    const std::string_view text =
+        R"({"s":{"d":"2024-02-29"},"a":[{"n":1}],"m":{"1":1.5},"t":{"k":"AA=="},"u":[1],"e":{}}
+{"s":{"d":"2023-02-29"}}
+{"a":[{"n":1},{"n":300}]}
+{"m":{"x":1}}
+{"m":{"1":1,"01":2}}
+{"m":{"1":100}}
+{"t":{"k":"?"}}
+{"t":{"k":null,"k":null}}
+{"u":[1,"x"]}
+{"e":1}
+{"a":[{"n":300}],"s":{"d":1,"d":2}}
+)";
+    std::vector<std::string> reasons;
+    const rl::json::options skipping{.on_error = rl::on_error::skip, .on_bad_record = [&](const rl::bad_record& bad) {
+                                         reasons.emplace_back(bad.reason.what());
+                                     }};
+    CHECK(std::ranges::distance(rl::json::reader<nested>{text, skipping}) == 1);
+    const std::vector<std::string> typed = std::exchange(reasons, {});
+    CHECK(std::ranges::distance(rl::json::reader<rl::dynamic>{rl::schema_of<nested>(), text, skipping}) == 1);
+    CHECK(typed.size() == 10);
+    CHECK(typed == reasons);
 }

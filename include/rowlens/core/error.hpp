@@ -53,7 +53,7 @@ struct location {
 /// The one exception that rowlens throws, and the failure in a `result`. It owns its text.
 class error : public std::exception {
 public:
-    ROWLENS_DECL error(errc code, std::string message, location where = {}, bool resumable = false);
+    error(errc code, std::string message, location where = {}, bool resumable = false);
 
     [[nodiscard]] errc code() const noexcept { return code_; }
     [[nodiscard]] std::uint64_t line() const noexcept { return where_.line; }

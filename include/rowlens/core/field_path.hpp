@@ -31,7 +31,7 @@ public:
 
     /// Parses `text`. Empty text gives a path of one empty name. Throws an `error` with `errc::usage` for a `*` that is
     /// not last, or for more than 512 steps.
-    ROWLENS_DECL explicit field_path(std::string_view text);
+    explicit field_path(std::string_view text);
 
     /// Adds a step to the member called `name`, whatever characters that holds.
     ROWLENS_DECL field_path& append(std::string_view name);
@@ -49,6 +49,8 @@ public:
     friend bool operator==(const field_path& a, const field_path& b) { return a.steps_ == b.steps_; }
 
 private:
+    void read_steps(std::string_view text);
+
     std::string text_;
     std::vector<step> steps_;
 };

@@ -28,7 +28,7 @@ inline constexpr std::size_t greatest_max_depth = 10'000;
 /// Offsets into a record are 32 bits wide, and a record rewritten as strict JSON can be six times as long.
 inline constexpr std::size_t greatest_max_record_bytes = std::size_t{512} << 20U;
 
-ROWLENS_DECL void require_in_range(const limits& given);
+void require_in_range(const limits& given);
 
 }  // namespace detail
 }  // namespace rowlens

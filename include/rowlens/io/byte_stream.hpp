@@ -51,7 +51,7 @@ concept temporary_string =
 
 /// Counts the line ends in `text`, each of which is LF, CR LF or CR. `after_cr` says that a CR came just before the
 /// text.
-ROWLENS_DECL std::uint64_t count_line_ends(std::string_view text, bool after_cr) noexcept;
+std::uint64_t count_line_ends(std::string_view text, bool after_cr) noexcept;
 
 /// The part of the input that is in memory: all of a string, or a sliding window over a stream.
 /// Positions are relative to `text()`. Nothing may be read past its end.
@@ -94,7 +94,7 @@ public:
 
     /// Returns the line of `position`, from 1. The time is linear in the distance from the last call, as long as
     /// positions do not fall.
-    std::uint64_t line_of(std::size_t position) noexcept {
+    ROWLENS_OUTLINE std::uint64_t line_of(std::size_t position) noexcept {
         if (start_.line == unknown_line) return unknown_line;
         if (position < counted_to_) {
             counted_ = start_;

@@ -34,15 +34,23 @@ inline schema columns_for(const schema& row, const options& given) {
     return keeps_unknown && row.kind() == type_kind::struct_ ? with_unknown_column(row) : row;
 }
 
+/// Whether a descriptor has only structs and scalars, as the sparse index requires.
+template <class Descriptor>
+inline constexpr bool has_only_structs = is_scalar(rowlens::detail::traits<Descriptor>::kind);
+template <class... Fields>
+inline constexpr bool has_only_structs<struct_<Fields...>> =
+    !rowlens::detail::any_set<!has_only_structs<rowlens::detail::descriptor_t<typename Fields::type>>...>;
+
 /// Makes the engine for any `Schema` but `dynamic`.
 template <class Schema, class Engine>
-std::unique_ptr<Engine> make_engine(const options& given) {
+ROWLENS_OUTLINE std::unique_ptr<Engine> make_engine(const options& given) {
     if constexpr (std::same_as<Schema, untyped>) {
         return std::make_unique<Engine>(nullptr, given);
     } else {
         auto made = std::make_unique<Engine>(shared_plan<Schema>(dialect_of(given)), given);
         if constexpr (std::same_as<typename Engine::tree_type, token_tree>) {
             using row = rowlens::detail::descriptor_t<Schema>;
+            if constexpr (has_only_structs<row>) made->use_sparse_index(given);
             declared_order::prefer<row>(made->keys(), made->layout().root());
             flat_message::prefer<row>(made->records().loader(), made->keys());
         }

@@ -147,7 +147,7 @@ template <class Element>
 struct traits<array<Element>> {
     static constexpr type_kind kind = type_kind::array;
     using element = descriptor_t<Element>;
-    static schema lower() { return schema::array(traits<element>::lower()); }
+    ROWLENS_COLD static schema lower() { return schema::array(traits<element>::lower()); }
     static void annotate(member& made) { annotate_for<element>(made); }
 };
 
@@ -157,7 +157,7 @@ struct traits<map<Key, Value>> {
     using key_type = descriptor_t<Key>;
     using mapped_type = descriptor_t<Value>;
     static_assert(is_scalar(traits<key_type>::kind), "rowlens: a map's key must be a scalar");
-    static schema lower() { return schema::map(traits<key_type>::lower(), traits<mapped_type>::lower()); }
+    ROWLENS_COLD static schema lower() { return schema::map(traits<key_type>::lower(), traits<mapped_type>::lower()); }
     static void annotate(member& made) {
         annotate_for<key_type>(made);
         annotate_for<mapped_type>(made);
@@ -212,15 +212,7 @@ template <fixed_string Name, class Type, class... Attributes>
 inline constexpr field_recipe recipe_of<field<Name, Type, Attributes...>>{
     Name.view(), fingerprint(Name.view()), &traits_of<Type>::lower, &annotate<descriptor_t<Type>, Attributes...>};
 
-inline schema lower_struct(std::span<const field_recipe> recipes) {
-    std::vector<member> fields;
-    fields.reserve(recipes.size());
-    for (const field_recipe& recipe : recipes) {
-        fields.push_back({std::string{recipe.name}, recipe.lower()});
-        recipe.annotate(fields.back());
-    }
-    return schema::struct_(std::move(fields));
-}
+schema lower_struct(std::span<const field_recipe> recipes);
 
 template <class... Fields>
 struct traits<struct_<Fields...>> {
@@ -243,3 +235,7 @@ const schema& schema_of() {
 }
 
 }  // namespace rowlens
+
+#ifndef ROWLENS_SEPARATE_COMPILATION
+#include <rowlens/schema/detail/descriptors.ipp>
+#endif

@@ -54,9 +54,9 @@ public:
     ROWLENS_DECL static schema decimal(int precision, int scale);
     ROWLENS_DECL static schema varchar(int length);
     ROWLENS_DECL static schema char_(int length);
-    ROWLENS_DECL static schema array(schema element);
-    ROWLENS_DECL static schema map(schema key, schema value);
-    ROWLENS_DECL static schema struct_(std::vector<member> fields);
+    static schema array(schema element);
+    static schema map(schema key, schema value);
+    static schema struct_(std::vector<member> fields);
     ROWLENS_DECL static schema union_(std::vector<schema> members);
 
     [[nodiscard]] type_kind kind() const noexcept { return kind_; }
@@ -70,7 +70,7 @@ public:
     [[nodiscard]] std::span<const member> members() const noexcept;
 
     /// This type with other members, as many as its kind takes.
-    [[nodiscard]] ROWLENS_DECL schema with_members(std::vector<member> members) const;
+    [[nodiscard]] schema with_members(std::vector<member> members) const;
 
 private:
     explicit schema(type_kind kind, int size = 0, int scale = 0) noexcept : kind_{kind}, size_{size}, scale_{scale} {}
@@ -102,6 +102,12 @@ inline std::span<const member> schema::members() const noexcept {
     return members_ ? std::span<const member>{*members_} : std::span<const member>{};
 }
 
+namespace detail {
+
+/// Appends a member that has only a name and a type, and returns it.
+member& add_member(std::vector<member>& members, std::string_view name, schema&& type);
+
+}  // namespace detail
 }  // namespace rowlens
 
 #ifndef ROWLENS_SEPARATE_COMPILATION

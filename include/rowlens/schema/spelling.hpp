@@ -25,7 +25,7 @@ struct brief_type {
     const schema* type;
 };
 
-inline void append_text(std::string& out, const brief_type& value) {
+ROWLENS_COLD inline void append_text(std::string& out, const brief_type& value) {
     const schema& type = *value.type;
     out += type_words[static_cast<std::size_t>(type.kind())];
     const bool is_decimal = type.kind() == type_kind::decimal;

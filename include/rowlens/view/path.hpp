@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <span>
 #include <string_view>
-#include <vector>
 
+#include <rowlens/core/detail/memory/buffer.hpp>
 #include <rowlens/core/field_path.hpp>
 #include <rowlens/schema/resolve.hpp>
 #include <rowlens/schema/schema.hpp>
@@ -16,14 +16,11 @@ namespace rowlens {
 class path {
 public:
     /// Throws `errc::usage` if `type` has no such field. Names match exactly, and go through structs and unions.
-    path(const schema& type, const field_path& field) : root_{type} {
-        for (const resolved_step& step : resolve(type, field)) steps_.push_back(step.index);
-    }
-
-    path(const schema& type, std::string_view text) : path{type, field_path{text}} {}
+    ROWLENS_DECL path(const schema& type, const field_path& field);
+    ROWLENS_DECL path(const schema& type, std::string_view text);
 
     /// Returns the position of each step among its parent's members.
-    [[nodiscard]] std::span<const std::size_t> steps() const noexcept { return steps_; }
+    [[nodiscard]] std::span<const std::size_t> steps() const noexcept { return {steps_.data(), steps_.size()}; }
 
     /// Returns whether it was resolved against `type` or a copy of it.
     [[nodiscard]] bool starts_at(const schema& type) const noexcept {
@@ -32,7 +29,7 @@ public:
 
 private:
     schema root_;
-    std::vector<std::size_t> steps_;
+    detail::buffer<std::size_t> steps_;
 };
 
 namespace detail {
@@ -60,3 +57,7 @@ void follow_path(const schema& type, std::string_view text, Take take) {
 
 }  // namespace detail
 }  // namespace rowlens
+
+#ifndef ROWLENS_SEPARATE_COMPILATION
+#include <rowlens/view/detail/path.ipp>
+#endif

@@ -4,8 +4,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include <rowlens/core/error.hpp>
 #include <rowlens/schema/schema.hpp>
@@ -23,14 +21,7 @@ inline constexpr std::string_view record_column_name = "$record";
 inline constexpr std::string_view key_column_name = "$key";
 
 /// Returns the struct `row` with a last column `$unknown`, unless it has that column already.
-inline schema with_unknown_column(const schema& row) {
-    for (const member& column : row.members()) {
-        if (column.name == unknown_column_name) return row;
-    }
-    std::vector<member> columns{row.members().begin(), row.members().end()};
-    columns.push_back({std::string{unknown_column_name}, schema::scalar(type_kind::json)});
-    return row.with_members(std::move(columns));
-}
+ROWLENS_DECL schema with_unknown_column(const schema& row);
 
 namespace detail {
 
@@ -43,18 +34,13 @@ inline std::span<const member> stored_columns(const schema& row) noexcept {
     return columns;
 }
 
-}  // namespace detail
-namespace detail {
-
 /// Returns the position of the column that `on_unknown::keep` fills, and throws `errc::usage` if `row` has none.
-inline std::size_t unknown_column_of(const schema& row) {
-    const std::span<const member> columns = row.members();
-    for (std::size_t index = 0; index != columns.size(); ++index) {
-        if (columns[index].name == unknown_column_name && columns[index].type.kind() == type_kind::json) return index;
-    }
-    throw error{errc::usage, "to keep unknown members, the schema needs a column `$unknown` of the type json"};
-}
+std::size_t unknown_column_of(const schema& row);
 
 }  // namespace detail
 
 }  // namespace rowlens
+
+#ifndef ROWLENS_SEPARATE_COMPILATION
+#include <rowlens/view/detail/special_columns.ipp>
+#endif

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
-#include <ranges>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -60,16 +59,11 @@ struct typed_read {
     ROWLENS_INLINE static type from(const place<Source>& at) {
         if constexpr (is_scalar(kind)) {
             return read_typed<Descriptor>(at);
-        } else if constexpr (kind == type_kind::struct_) {
-            return type{at.with(at.source->open_struct(at.value, *at.type))};
-        } else if constexpr (kind == type_kind::array) {
-            return type{at.with(at.source->open_array(at.value, *at.type))};
-        } else if constexpr (kind == type_kind::map) {
-            return type{at.with(at.source->open_map(at.value, *at.type))};
+        } else if constexpr (std::size_t tag = 0; kind == type_kind::union_) {
+            const place<Source> opened = open_typed<Descriptor>(at, tag);
+            return type{opened, tag};
         } else {
-            std::size_t tag = 0;
-            const auto value = at.source->open_union(at.value, *at.type, tag);
-            return type{at.with(value), tag};
+            return type{open_typed<Descriptor>(at, tag)};
         }
     }
 };

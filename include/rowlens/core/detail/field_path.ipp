@@ -19,7 +19,7 @@ namespace rowlens {
 namespace detail {
 
 /// Removes an unescaped `[n]` from the end of `written`, if it is there.
-inline bool take_last_position(std::string_view& written, std::size_t& position) noexcept {
+ROWLENS_COLD inline bool take_last_position(std::string_view& written, std::size_t& position) noexcept {
     if (!written.ends_with(']')) return false;
     const std::size_t open = written.rfind('[');
     if (open == std::string_view::npos) return false;
@@ -45,7 +45,9 @@ inline std::string unescaped_name(std::string_view written) {
 
 }  // namespace detail
 
-ROWLENS_DECL field_path::field_path(std::string_view text) : text_{text} {
+ROWLENS_OUTLINE ROWLENS_DECL field_path::field_path(std::string_view text) : text_{text} { read_steps(text); }
+
+ROWLENS_COLD ROWLENS_DECL void field_path::read_steps(std::string_view text) {
     for (std::size_t from = 0; from <= text.size();) {
         std::string_view written = text.substr(from, detail::first_step_size(text.substr(from)));
         const bool first = from == 0;
@@ -58,14 +60,15 @@ ROWLENS_DECL field_path::field_path(std::string_view text) : text_{text} {
             }
             steps_.push_back({.kind = step_kind::every_member});
         } else {
-            // The positions are taken from the end, so these steps are gathered backwards.
-            std::vector<step> backwards;
-            for (std::size_t position = 0; detail::take_last_position(written, position);) {
-                backwards.push_back({.kind = step_kind::position, .position = position});
-            }
-            const bool starts_with_position = first && written.empty() && !backwards.empty();
-            if (!starts_with_position) steps_.push_back({.name = detail::unescaped_name(written)});
-            steps_.insert(steps_.end(), backwards.rbegin(), backwards.rend());
+            std::string_view name = written;
+            std::size_t positions = 0;
+            for (std::size_t position = 0; detail::take_last_position(name, position);) ++positions;
+            const bool starts_with_position = first && name.empty() && positions != 0;
+            if (!starts_with_position) steps_.push_back({.name = detail::unescaped_name(name)});
+            // The positions are taken from the end, so their steps are filled in backwards.
+            const std::size_t start = steps_.size();
+            while (steps_.size() != start + positions) steps_.push_back({.kind = step_kind::position});
+            while (positions != 0) detail::take_last_position(written, steps_[start + --positions].position);
         }
         if (steps_.size() > detail::max_nesting) throw error{errc::usage, "a path is deeper than the limit of 512"};
     }

@@ -33,7 +33,7 @@ inline bool can_run(instruction_set set) noexcept {
 }
 
 /// The one named `forced`, or the fastest if that is empty. Throws `errc::usage` if this machine cannot run it.
-inline instruction_set choose_instruction_set(std::string_view forced) {
+ROWLENS_COLD inline instruction_set choose_instruction_set(std::string_view forced) {
     for (std::size_t index = 0; index < instruction_set_names.size(); ++index) {
         const auto set = static_cast<instruction_set>(index);
         if ((forced.empty() || forced == instruction_set_names[index]) && can_run(set)) return set;

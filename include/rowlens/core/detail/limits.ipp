@@ -7,7 +7,7 @@
 
 namespace rowlens::detail {
 
-ROWLENS_DECL void require_in_range(const limits& given) {
+ROWLENS_OUTLINE ROWLENS_DECL void require_in_range(const limits& given) {
     if (given.max_depth < 1 || given.max_depth > greatest_max_depth) {
         throw error{errc::usage, fmt::format("the limit on depth must be from 1 to {}", greatest_max_depth)};
     }

@@ -11,7 +11,7 @@
 
 namespace rowlens::detail {
 
-ROWLENS_DECL std::uint64_t count_line_ends(std::string_view text, bool after_cr) noexcept {
+ROWLENS_OUTLINE ROWLENS_DECL std::uint64_t count_line_ends(std::string_view text, bool after_cr) noexcept {
     if (text.empty()) return 0;
     const auto ends_line = [](char before, char c) { return (c == '\r') | ((c == '\n') & (before != '\r')); };
     std::uint64_t count = static_cast<std::uint64_t>(ends_line(after_cr ? '\r' : ' ', text[0]));

@@ -15,6 +15,7 @@ namespace rowlens::json::detail {
 template class binder<token_tree>;
 template class converter<token_tree>;
 template class source<scanner>;
+template bool converter<token_tree>::read(token_tree&, token_tree::handle, const node&, std::string_view&);
 template std::string_view lowered_key(token_tree&, token_tree::handle);
 template void validate_opened(source<scanner>&, token_tree::handle, const node&);
 

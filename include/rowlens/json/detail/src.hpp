@@ -3,6 +3,7 @@
 // This file is its folder's part of <rowlens/src.hpp>.
 #include <rowlens/json/detail/binding/binding_plan.ipp>
 #include <rowlens/json/detail/binding/key_loops.ipp>
+#include <rowlens/json/detail/binding/key_table.ipp>
 #include <rowlens/json/detail/binding/token_tree.ipp>
 #include <rowlens/json/detail/columns/column_reader.ipp>
 #include <rowlens/json/detail/direct/document.ipp>

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include <rowlens/core/detail/text/excerpt.hpp>
+#include <rowlens/core/detail/text/repeated.hpp>
 #include <rowlens/core/error.hpp>
 #include <rowlens/core/limits.hpp>
 #include <rowlens/schema/schema.hpp>
@@ -18,23 +19,27 @@ namespace rowlens {
 
 namespace detail {
 
+[[noreturn]] ROWLENS_COLD inline void refuse_schema(const char* rule) { throw error{errc::schema, rule}; }
+
 inline void require_of_schema(bool holds, const char* rule) {
-    if (!holds) throw error{errc::schema, rule};
+    if (!holds) refuse_schema(rule);
 }
 
-inline void require_distinct_names(const std::vector<member>& fields) {
-    std::vector<std::string_view> names;
-    names.reserve(fields.size());
-    for (const member& field : fields) names.emplace_back(field.name);
-    std::sort(names.begin(), names.end());
-    if (const auto twice = std::adjacent_find(names.begin(), names.end()); twice != names.end()) {
-        throw error{errc::schema, fmt::format("the name `{}` is declared twice", excerpt{*twice})};
+ROWLENS_COLD inline void require_distinct_names(const std::vector<member>& fields) {
+    buffer<plain_item> names;
+    for (const member& field : fields) names.push_back({field.name});
+    if (const plain_item* twice = find_repeated(names)) {
+        throw error{errc::schema, fmt::format("the name `{}` is declared twice", excerpt{twice->text})};
     }
+}
+
+ROWLENS_COLD ROWLENS_DECL member& add_member(std::vector<member>& members, std::string_view name, schema&& type) {
+    return members.emplace_back(member{std::string{name}, std::move(type)});
 }
 
 }  // namespace detail
 
-ROWLENS_DECL schema schema::with_members(std::vector<member> members) const {
+ROWLENS_OUTLINE ROWLENS_DECL schema schema::with_members(std::vector<member> members) const {
     using detail::require_of_schema;
     switch (kind_) {
     case type_kind::array: require_of_schema(members.size() == 1, "an array has one element type"); break;
@@ -76,22 +81,26 @@ ROWLENS_DECL schema schema::sized_text(type_kind kind, int length, int greatest)
 ROWLENS_DECL schema schema::varchar(int length) { return sized_text(type_kind::varchar, length, 65535); }
 ROWLENS_DECL schema schema::char_(int length) { return sized_text(type_kind::char_, length, 255); }
 
-ROWLENS_DECL schema schema::array(schema element) {
-    return schema{type_kind::array}.with_members({{"element", std::move(element)}});
+ROWLENS_OUTLINE ROWLENS_DECL schema schema::array(schema element) {
+    std::vector<member> parts;
+    detail::add_member(parts, "element", std::move(element));
+    return schema{type_kind::array}.with_members(std::move(parts));
 }
 
-ROWLENS_DECL schema schema::map(schema key, schema value) {
-    return schema{type_kind::map}.with_members({{"key", std::move(key)}, {"value", std::move(value)}});
+ROWLENS_OUTLINE ROWLENS_DECL schema schema::map(schema key, schema value) {
+    std::vector<member> parts;
+    detail::add_member(parts, "key", std::move(key));
+    detail::add_member(parts, "value", std::move(value));
+    return schema{type_kind::map}.with_members(std::move(parts));
 }
 
-ROWLENS_DECL schema schema::struct_(std::vector<member> fields) {
+ROWLENS_OUTLINE ROWLENS_DECL schema schema::struct_(std::vector<member> fields) {
     return schema{type_kind::struct_}.with_members(std::move(fields));
 }
 
 ROWLENS_DECL schema schema::union_(std::vector<schema> members) {
     std::vector<member> tagged;
-    tagged.reserve(members.size());
-    for (schema& each : members) tagged.push_back({std::to_string(tagged.size()), std::move(each)});
+    for (schema& each : members) detail::add_member(tagged, fmt::format_int{tagged.size()}.c_str(), std::move(each));
     return schema{type_kind::union_}.with_members(std::move(tagged));
 }
 

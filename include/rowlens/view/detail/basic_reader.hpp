@@ -333,15 +333,12 @@ private:
     }
 
     ROWLENS_OUTLINE void validate_row() {
-        if constexpr (has_alternatives) {
-            const node& chosen = type_->children[row_ ? alternative_ : 0];
-            validate_opened(*engine_, engine_->open_struct(row_, chosen), chosen);
-        } else {
-            validate_opened(*engine_, row_, *type_);
-        }
         if constexpr (is_typed) {
+            validate_opened_as<descriptor_t<Schema>>(*engine_, row_, *type_, alternative_);
             const bool checks = policy_.on_error != on_error::fail && !engine_->held();
             if (checks && !check_row<Schema>(row_place(), alternative_)) engine_->hold_nulled();
+        } else {
+            validate_opened(*engine_, row_, *type_);
         }
         if (!engine_->held()) count_nulls();
     }

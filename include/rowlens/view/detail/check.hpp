@@ -10,6 +10,7 @@
 #include <rowlens/schema/detail/adapted.hpp>
 #include <rowlens/schema/detail/alternatives.hpp>
 #include <rowlens/view/detail/copy.hpp>
+#include <rowlens/view/detail/validate_typed.hpp>
 
 // What a run-time schema cannot check: that a value converts to an enum or another converted type, and that a row has
 // all that `to<T>()` needs. The functions report and return as those of copy.hpp do. They keep nothing, so they
@@ -125,8 +126,8 @@ bool check_value(const place<Source>& at, bool null_keeps) {
         return read_typed<Descriptor>(at).has_value() || null_keeps || takes_null<T>() || refuse_null(at);
     } else {
         std::size_t tag = 0;
-        const auto opened = open(*at.source, at.value, *at.type, tag);
-        return (null_keeps && !opened) || check_opened<Descriptor, T>(at.with(opened), tag);
+        const place<Source> opened = open_typed<Descriptor>(at, tag);
+        return (null_keeps && !opened.value) || check_opened<Descriptor, T>(opened, tag);
     }
 }
 
@@ -143,8 +144,9 @@ bool check_row([[maybe_unused]] const place<Source>& row, [[maybe_unused]] std::
 /// Checks `value` as `validate` does, and also converts what `Descriptor` reads as converted types.
 template <class Descriptor, view View>
 void validate_typed(const View& value, std::size_t tag = 0) {
-    validate(value);
     const auto& at = place_of(value);
+    at.from().holding_faults([&] { validate_opened_as<Descriptor>(*at.source, at.value, *at.type, tag); });
+    if (at.source->held()) throw at.source->to_error(at.source->held());
     if (!at.value) return;
     at.source->holding_faults([&] { return check_row<Descriptor>(at, tag); });
     if (at.source->held()) throw at.source->to_error(at.source->held());

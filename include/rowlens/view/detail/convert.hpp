@@ -17,6 +17,10 @@ namespace rowlens::detail {
 
 using bytes = std::span<const std::byte>;
 
+inline bytes as_bytes(std::string_view text) noexcept {
+    return {reinterpret_cast<const std::byte*>(text.data()), text.size()};
+}
+
 /// What converting text needs besides the text.
 struct conversion {
     const timestamp_parser& timestamps;
@@ -89,7 +93,7 @@ ROWLENS_INLINE bool convert_text(std::string_view text, const node& type, const 
             const std::byte* end = decode_base64(text, reinterpret_cast<std::byte*>(room));
             return end != nullptr ? into.commit(reinterpret_cast<const char*>(end)) : std::string_view{};
         });
-        value = std::as_bytes(std::span{decoded});
+        value = as_bytes(decoded);
         return decoded.data() != nullptr;
     } else {
         if (type.kind == type_kind::char_) [[unlikely]] {

@@ -300,8 +300,8 @@ bool copy_value(T& into, const place<Source>& at, bool null_keeps) {
         }
     } else {
         std::size_t tag = 0;
-        const auto opened = open(*at.source, at.value, *at.type, tag);
-        return (null_keeps && !opened) || copy_opened<Descriptor>(into, at.with(opened), tag);
+        const place<Source> opened = open_typed<Descriptor>(at, tag);
+        return (null_keeps && !opened.value) || copy_opened<Descriptor>(into, opened, tag);
     }
 }
 

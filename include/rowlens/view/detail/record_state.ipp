@@ -19,7 +19,8 @@ ROWLENS_OUTLINE ROWLENS_DECL record_state::record_state() {
     for (fault* each : {&held_, &nulled_}) each->message.reserve(512);
 }
 
-ROWLENS_DECL record_state::~record_state() = default;
+// NOLINTNEXTLINE(modernize-use-equals-default): g++ warns of a defaulted destructor that is not inlined.
+ROWLENS_OUTLINE ROWLENS_DECL record_state::~record_state() {}
 
 ROWLENS_DECL std::uint64_t record_state::record_number() const {
     if (numbering_ == numbering::unknown_yet) throw give_up{};

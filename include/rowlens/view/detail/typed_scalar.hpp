@@ -18,6 +18,10 @@ namespace rowlens::detail {
 template <class Descriptor>
 concept scalar_descriptor = is_scalar(traits<Descriptor>::kind);
 
+template <class Descriptor>
+concept text_descriptor =
+    traits<Descriptor>::kind == type_kind::string || traits<Descriptor>::kind == type_kind::varchar;
+
 /// The type in which sources and sinks carry a scalar: one for each kind, whatever the descriptor.
 template <class Descriptor>
 using carried_t = std::conditional_t<traits<Descriptor>::kind == type_kind::decimal, decimal_value,
@@ -57,6 +61,24 @@ private:
     typename Source::fields kept_;
 };
 
+/// Opens a container as `open` does, but compiles only the code for its descriptor. `tag` receives a union's tag.
+template <class Descriptor, class Source>
+ROWLENS_INLINE place<Source> open_typed(const place<Source>& at, [[maybe_unused]] std::size_t& tag) {
+    constexpr type_kind kind = traits<Descriptor>::kind;
+    if constexpr (kind == type_kind::struct_) {
+        return at.with(at.source->open_struct(at.value, *at.type));
+    } else if constexpr (kind == type_kind::array) {
+        return at.with(at.source->open_array(at.value, *at.type));
+    } else if constexpr (kind == type_kind::union_) {
+        return at.with(at.source->open_union(at.value, *at.type, tag));
+    } else if constexpr (text_descriptor<typename traits<Descriptor>::key_type> &&
+                         requires { &Source::open_text_map; }) {
+        return at.with(at.source->open_text_map(at.value, *at.type));
+    } else {
+        return at.with(at.source->open_map(at.value, *at.type));
+    }
+}
+
 /// Reports that the value at a place is invalid. Returns false, for the caller to return.
 template <class Source>
 ROWLENS_COLD bool refuse_value(const place<Source>& at, std::string_view problem) {
@@ -89,7 +111,7 @@ ROWLENS_INLINE std::optional<typename traits<Descriptor>::value_type> read_typed
     } else {
         carried_t<Descriptor> value{};
         constexpr type_kind kind = traits<Descriptor>::kind;
-        if constexpr ((kind == type_kind::string || kind == type_kind::varchar) && requires { &Source::read_string; }) {
+        if constexpr (text_descriptor<Descriptor> && requires { &Source::read_string; }) {
             if (!at.source->read_string(at.value, *at.type, value)) return std::nullopt;
         } else {
             if (!at.source->read(at.value, *at.type, value)) return std::nullopt;

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <utility>
 
 #include <boost/json/array.hpp>
 #include <boost/json/object.hpp>
@@ -109,7 +108,15 @@ public:
                                  : reinterpret_cast<std::uintptr_t>(at.value);
     }
 
-    [[nodiscard]] std::pair<std::uint64_t, const json_value*> stamp(handle at) const noexcept {
+    /// Tells a value from all others that this tree has had.
+    struct value_stamp {
+        std::uint64_t generation = 0;
+        const json_value* value = nullptr;
+
+        friend bool operator==(const value_stamp&, const value_stamp&) = default;
+    };
+
+    [[nodiscard]] value_stamp stamp(handle at) const noexcept {
         return {state_.generation(), at.value};
     }
 

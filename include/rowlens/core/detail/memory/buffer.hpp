@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
-#include <memory>
+#include <new>
 #include <string_view>
 #include <type_traits>
 
@@ -11,53 +12,113 @@
 
 namespace rowlens::detail {
 
-/// A growable array that, unlike std::vector, lets its owner write past the end first and say how much afterwards.
-template <class T>
-    requires std::is_trivially_copyable_v<T>
-class buffer {
+/// The memory of a `buffer`, whatever its elements are, so that all buffers share one copy of this code.
+class buffer_memory {
 public:
-    [[nodiscard]] T* data() noexcept { return data_.get(); }
-    [[nodiscard]] const T* data() const noexcept { return data_.get(); }
+    buffer_memory() = default;
+    buffer_memory(buffer_memory&& other) noexcept { take(other); }
+    buffer_memory& operator=(buffer_memory&& other) noexcept {
+        if (this == &other) return *this;
+        ::operator delete(data_);
+        take(other);
+        return *this;
+    }
+    ~buffer_memory() { ::operator delete(data_); }
+
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
     [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
-    T& operator[](std::size_t at) noexcept { return data_[at]; }
-    const T& operator[](std::size_t at) const noexcept { return data_[at]; }
-    [[nodiscard]] T& back() noexcept { return data_[size_ - 1]; }
 
     void clear() noexcept { size_ = 0; }
+    void pop_back() noexcept { --size_; }
 
     /// Requires `size <= capacity()`. New elements are whatever was written there.
     void set_size(std::size_t size) noexcept { size_ = size; }
 
+protected:
+    /// Makes room for `count` more elements of `width` bytes.
+    ROWLENS_OUTLINE void grow(std::size_t count, std::size_t width) {
+        if (count > PTRDIFF_MAX / width - size_) throw std::bad_array_new_length{};
+        const std::size_t capacity = std::max(size_ + count, std::max(capacity_ * 2, 64 / width));
+        void* const larger = ::operator new(capacity * width);
+        if (size_ != 0) std::memcpy(larger, data_, size_ * width);
+        ::operator delete(data_);
+        data_ = larger;
+        capacity_ = capacity;
+    }
+
+    ROWLENS_OUTLINE void copy(const buffer_memory& other, std::size_t width) {
+        size_ = 0;
+        if (capacity_ < other.size_) grow(other.size_, width);
+        if (other.size_ != 0) std::memcpy(data_, other.data_, other.size_ * width);
+        size_ = other.size_;
+    }
+
+    void* data_ = nullptr;
+    std::size_t size_ = 0;
+    std::size_t capacity_ = 0;
+
+private:
+    void take(buffer_memory& other) noexcept {
+        data_ = other.data_;
+        size_ = other.size_;
+        capacity_ = other.capacity_;
+        other.data_ = nullptr;
+        other.size_ = other.capacity_ = 0;
+    }
+};
+
+/// A growable array that, unlike std::vector, lets its owner write past the end first and say how much afterwards.
+/// It also compiles many times faster, so the JSON reader uses it for all elements that are trivially copyable.
+template <class T>
+    requires std::is_trivially_copyable_v<T>
+class buffer : public buffer_memory {
+    static_assert(alignof(T) <= alignof(std::max_align_t));
+
+public:
+    buffer() = default;
+    buffer(std::size_t size, T value) { assign(size, value); }
+    buffer(const buffer& other) : buffer{} { copy(other, sizeof(T)); }
+    buffer(buffer&&) noexcept = default;
+    buffer& operator=(const buffer& other) {
+        if (this != &other) copy(other, sizeof(T));
+        return *this;
+    }
+    buffer& operator=(buffer&&) noexcept = default;
+
+    [[nodiscard]] T* data() noexcept { return static_cast<T*>(data_); }
+    [[nodiscard]] const T* data() const noexcept { return static_cast<const T*>(data_); }
+    [[nodiscard]] T* begin() noexcept { return static_cast<T*>(data_); }
+    [[nodiscard]] const T* begin() const noexcept { return static_cast<const T*>(data_); }
+    [[nodiscard]] T* end() noexcept { return static_cast<T*>(data_) + size_; }
+    [[nodiscard]] const T* end() const noexcept { return static_cast<const T*>(data_) + size_; }
+    T& operator[](std::size_t at) noexcept { return static_cast<T*>(data_)[at]; }
+    const T& operator[](std::size_t at) const noexcept { return static_cast<const T*>(data_)[at]; }
+    [[nodiscard]] T& back() noexcept { return static_cast<T*>(data_)[size_ - 1]; }
+    [[nodiscard]] const T& back() const noexcept { return static_cast<const T*>(data_)[size_ - 1]; }
+
     /// The end, with room for `count` more elements. Growing moves the elements.
     ROWLENS_INLINE T* room(std::size_t count) {
         if (capacity_ - size_ < count) [[unlikely]] {
-            grow(count);
+            grow(count, sizeof(T));
         }
-        return data_.get() + size_;
+        return static_cast<T*>(data_) + size_;
     }
 
     /// Takes in what was written from `room()` up to `end`.
-    void commit(const T* end) noexcept { size_ = static_cast<std::size_t>(end - data_.get()); }
+    void commit(const T* end) noexcept { size_ = static_cast<std::size_t>(end - static_cast<T*>(data_)); }
 
     void push_back(T value) {
         *room(1) = value;
         ++size_;
     }
 
-private:
-    ROWLENS_OUTLINE void grow(std::size_t count) {
-        const std::size_t capacity = std::max({size_ + count, capacity_ * 2, 64 / sizeof(T)});
-        auto data = std::make_unique_for_overwrite<T[]>(capacity);
-        std::copy_n(data_.get(), size_, data.get());
-        data_ = std::move(data);
-        capacity_ = capacity;
+    void assign(std::size_t size, T value) {
+        size_ = 0;
+        T* const first = room(size);
+        for (std::size_t at = 0; at != size; ++at) first[at] = value;
+        size_ = size;
     }
-
-    std::unique_ptr<T[]> data_;
-    std::size_t size_ = 0;
-    std::size_t capacity_ = 0;
 };
 
 /// Text being written.

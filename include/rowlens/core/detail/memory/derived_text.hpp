@@ -3,32 +3,38 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string_view>
-#include <vector>
+#include <utility>
+
+#include <rowlens/core/detail/memory/buffer.hpp>
 
 namespace rowlens::detail {
 
 /// Bytes in blocks that never move, and that are used again after `clear()`.
 class arena {
 public:
+    arena() = default;
+    arena(arena&& other) noexcept { swap(other); }
+    arena& operator=(arena&& other) noexcept {
+        swap(other);
+        return *this;
+    }
+    ROWLENS_OUTLINE ~arena() {
+        for (const block& each : blocks_) delete[] each.data;
+    }
+
     /// Room for `size` bytes, which stays the caller's as far as it is committed.
     char* room(std::size_t size) {
-        while (current_ < blocks_.size() && blocks_[current_].size - used_ < size) {
-            ++current_;
-            used_ = 0;
+        if (current_ == blocks_.size() || blocks_[current_].size - used_ < size) [[unlikely]] {
+            find_block(size);
         }
-        if (current_ == blocks_.size()) {
-            const std::size_t block_size = std::max(size, blocks_.empty() ? first_block : 2 * blocks_.back().size);
-            blocks_.push_back({std::make_unique_for_overwrite<char[]>(block_size), block_size});
-        }
-        return blocks_[current_].data.get() + used_;
+        return blocks_[current_].data + used_;
     }
 
     /// Keeps what was written from the last `room()` up to `end`.
     std::string_view commit(const char* end) noexcept {
-        const char* begin = blocks_[current_].data.get() + used_;
+        const char* begin = blocks_[current_].data + used_;
         const auto size = static_cast<std::size_t>(end - begin);
         used_ += size;
         return {begin, size};
@@ -44,11 +50,28 @@ private:
     static constexpr std::size_t first_block = 4096;
 
     struct block {
-        std::unique_ptr<char[]> data;
+        char* data;
         std::size_t size;
     };
 
-    std::vector<block> blocks_;
+    ROWLENS_OUTLINE void find_block(std::size_t size) {
+        while (current_ < blocks_.size() && blocks_[current_].size - used_ < size) {
+            ++current_;
+            used_ = 0;
+        }
+        if (current_ != blocks_.size()) return;
+        const std::size_t block_size = std::max(size, blocks_.empty() ? first_block : 2 * blocks_.back().size);
+        blocks_.room(1);  // The new block would be lost if this threw after it was made.
+        blocks_.push_back({new char[block_size], block_size});
+    }
+
+    void swap(arena& other) noexcept {
+        std::swap(blocks_, other.blocks_);
+        std::swap(current_, other.current_);
+        std::swap(used_, other.used_);
+    }
+
+    buffer<block> blocks_;
     std::size_t current_ = 0;
     std::size_t used_ = 0;
 };
@@ -62,8 +85,7 @@ public:
     std::string_view get(std::uint64_t key, Make make) {
         if (const entry& known = place_of(key); known.generation == generation_) return known.text;
         const std::string_view text = make(arena_);
-        if (2 * ++count_ > entries_.size()) grow();
-        place_of(key) = {key, generation_, text};
+        remember(key, text);
         return text;
     }
 
@@ -88,16 +110,22 @@ private:
         return entries_[at];
     }
 
-    void grow() {
-        std::vector<entry> old(2 * entries_.size());
-        old.swap(entries_);
+    ROWLENS_OUTLINE void remember(std::uint64_t key, std::string_view text) {
+        if (2 * ++count_ > entries_.size()) grow();
+        place_of(key) = {key, generation_, text};
+    }
+
+    ROWLENS_COLD void grow() {
+        buffer<entry> larger(2 * entries_.size(), {});
+        const buffer<entry> old = std::move(entries_);
+        entries_ = std::move(larger);
         for (const entry& each : old) {
             if (each.generation == generation_) place_of(each.key) = each;
         }
     }
 
     arena arena_;
-    std::vector<entry> entries_ = std::vector<entry>(64);
+    buffer<entry> entries_{64, {}};
     std::size_t count_ = 0;
     std::uint64_t generation_ = 1;
 };

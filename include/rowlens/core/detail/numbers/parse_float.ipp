@@ -50,7 +50,7 @@ bool round_binary(std::uint64_t mantissa, std::int64_t exponent, T& value) noexc
 
 /// Reads what follows `0x`: hex digits with an optional point, then `p` and a binary exponent.
 template <class T>
-bool parse_hex_magnitude(std::string_view text, T& value) noexcept {
+ROWLENS_COLD bool parse_hex_magnitude(std::string_view text, T& value) noexcept {
     std::uint64_t mantissa = 0;
     std::int64_t shift = 0;
     bool has_digit = false;

@@ -19,10 +19,10 @@ struct excerpt {
     std::size_t limit = 60;
 };
 
-ROWLENS_DECL void append_text(std::string& out, const excerpt& value);
+void append_text(std::string& out, const excerpt& value);
 
 /// The whole of `text`, escaped like an excerpt.
-ROWLENS_DECL std::string printable(std::string_view text);
+std::string printable(std::string_view text);
 
 /// A formatter for a type that has `append_text`. It does not call `fmt::format_to`, which would compile all of fmt's
 /// formatting code into each file that includes it.

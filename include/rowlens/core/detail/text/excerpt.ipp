@@ -10,7 +10,7 @@
 
 namespace rowlens::detail {
 
-ROWLENS_DECL void append_text(std::string& out, const excerpt& value) {
+ROWLENS_COLD ROWLENS_DECL void append_text(std::string& out, const excerpt& value) {
     const auto append_hex = [&out](std::string_view prefix, unsigned code, unsigned digits) {
         out += prefix;
         while (digits-- != 0) out += "0123456789abcdef"[(code >> (4 * digits)) & 0xFU];
@@ -39,7 +39,7 @@ ROWLENS_DECL void append_text(std::string& out, const excerpt& value) {
     if (at < value.text.size()) out += "...";
 }
 
-ROWLENS_DECL std::string printable(std::string_view text) {
+ROWLENS_OUTLINE ROWLENS_DECL std::string printable(std::string_view text) {
     std::string out;
     append_text(out, excerpt{text, text.size()});
     return out;

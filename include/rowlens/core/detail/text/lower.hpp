@@ -13,7 +13,7 @@
 // Unicode's simple lower-case mapping, whatever the locale. Bytes that are not UTF-8 are left as they are.
 namespace rowlens::detail {
 
-ROWLENS_DECL char32_t to_lower(char32_t code) noexcept;
+char32_t to_lower(char32_t code) noexcept;
 
 /// Whether a word holds a capital or a byte that is not ASCII. Adding 0x80 - c to an ASCII byte sets its high bit if it
 /// is c or above; a carry comes only from a byte that already makes the answer true.
@@ -39,7 +39,7 @@ inline bool is_lower(std::string_view text) noexcept {
 constexpr std::size_t max_lower_size(std::size_t size) noexcept { return size + size / 2; }
 
 /// `out` has room for `max_lower_size(text.size())` bytes. Returns the end of what was written.
-ROWLENS_DECL char* write_lower(char* out, std::string_view text) noexcept;
+char* write_lower(char* out, std::string_view text) noexcept;
 
 ROWLENS_DECL std::string lowered(std::string_view text);
 

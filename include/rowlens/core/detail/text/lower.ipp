@@ -10,7 +10,7 @@
 
 namespace rowlens::detail {
 
-ROWLENS_DECL char32_t to_lower(char32_t code) noexcept {
+ROWLENS_OUTLINE ROWLENS_DECL char32_t to_lower(char32_t code) noexcept {
     if (code < 0x80) return static_cast<char32_t>(to_lower_ascii(static_cast<char>(code)));
     // Bisects for the last range that starts at or before `code`.
     const lower_range* range = lower_ranges.data();
@@ -30,7 +30,7 @@ ROWLENS_OUTLINE ROWLENS_DECL bool is_lower_unicode(const char* at, const char* e
     return true;
 }
 
-ROWLENS_DECL char* write_lower(char* out, std::string_view text) noexcept {
+ROWLENS_OUTLINE ROWLENS_DECL char* write_lower(char* out, std::string_view text) noexcept {
     const char* at = text.data();
     const char* const end = at + text.size();
     while (at != end) {

@@ -13,7 +13,7 @@
 namespace rowlens::detail {
 
 /// Whether a number is written as `yyyyMMdd` or `yyyyMMddHHmmss`.
-inline bool spells_a_day(const scanned_number& number) noexcept {
+ROWLENS_OUTLINE inline bool spells_a_day(const scanned_number& number) noexcept {
     std::string_view text = number.whole;
     if (number.negative || number.has_point || number.has_exponent || (text.size() != 8 && text.size() != 14)) {
         return false;
@@ -35,7 +35,8 @@ inline epoch_unit implied_unit(const scanned_number& number) noexcept {
 }
 
 /// A number that is finer than a nanosecond is refused.
-inline bool epoch_to_timestamp(const scanned_number& number, epoch_unit unit, const time_zone& zone, timestamp& value) {
+ROWLENS_OUTLINE inline bool epoch_to_timestamp(const scanned_number& number, epoch_unit unit, const time_zone& zone,
+                                               timestamp& value) {
     if (unit == epoch_unit::automatic) unit = implied_unit(number);
     if (unit == epoch_unit::automatic) return false;
     const int places = unit == epoch_unit::seconds  ? 9

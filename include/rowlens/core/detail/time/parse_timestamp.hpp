@@ -24,7 +24,7 @@ public:
     timestamp_parser() = default;
 
     /// `formats` is the `timestamp.formats` property. Throws an `error` with `errc::schema` on a bad pattern.
-    ROWLENS_DECL timestamp_parser(std::string_view formats, time_zone zone, epoch_unit unit = epoch_unit::automatic);
+    timestamp_parser(std::string_view formats, time_zone zone, epoch_unit unit = epoch_unit::automatic);
 
     bool parse(std::string_view text, timestamp& value) const {
         civil_time time;
@@ -38,10 +38,10 @@ public:
     }
 
     /// Why `parse` refused `text`, and the cure. It is empty if the text looks like no time at all.
-    [[nodiscard]] ROWLENS_DECL std::string_view why_no_timestamp(std::string_view text) const noexcept;
+    [[nodiscard]] std::string_view why_no_timestamp(std::string_view text) const noexcept;
 
     /// Returns why `parse_day` refused `text`, as `why_no_timestamp` does for `parse`.
-    [[nodiscard]] ROWLENS_DECL static std::string_view why_no_date(std::string_view text) noexcept;
+    [[nodiscard]] static std::string_view why_no_date(std::string_view text) noexcept;
 
 private:
     struct format_list;
@@ -64,6 +64,7 @@ private:
         return !time.zoned || (take_zone(text, any_zone_form, time.offset) && text.empty());
     }
 
+    void read_formats(std::string_view formats);
     bool parse_any(std::string_view text, timestamp& value) const;
     bool match_day(std::string_view text, date& value) const;
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -18,7 +17,7 @@ namespace rowlens::detail {
 
 /// Removes one entry, and the comma after it, from the front of `timestamp.formats`. A comma is part of the entry if it
 /// is in quotes or in an optional section, or follows a backslash as in Hive.
-inline std::string take_format(std::string_view& formats) {
+ROWLENS_COLD inline std::string take_format(std::string_view& formats) {
     std::string entry;
     bool quoted = false;
     for (int depth = 0; !formats.empty() && (quoted || depth > 0 || formats.front() != ','); formats.remove_prefix(1)) {
@@ -34,29 +33,36 @@ inline std::string take_format(std::string_view& formats) {
 
 struct timestamp_parser::format_list {
     /// An empty entry is Hive's `millis`.
-    std::vector<std::optional<timestamp_pattern>> entries;
+    std::vector<timestamp_pattern> entries;
 
     /// Under `yyyyMMdd`, 20251332 is a wrong day and no count since 1970.
-    [[nodiscard]] bool has_form_of(std::string_view text) const noexcept {
-        return std::ranges::any_of(entries, [text](const auto& pattern) { return pattern && pattern->fits(text); });
+    [[nodiscard]] ROWLENS_OUTLINE bool has_form_of(std::string_view text) const noexcept {
+        for (const timestamp_pattern& pattern : entries) {
+            if (!pattern.empty() && pattern.fits(text)) return true;
+        }
+        return false;
     }
 };
 
-ROWLENS_DECL timestamp_parser::timestamp_parser(std::string_view formats, time_zone zone, epoch_unit unit)
+/// Returns the pattern that an entry of `timestamp.formats` stands for.
+ROWLENS_COLD inline timestamp_pattern pattern_for(std::string_view entry) {
+    if (equals_ignoring_ascii_case(entry, "millis")) return {};
+    if (equals_ignoring_ascii_case(entry, "rfc1123")) entry = "[EEE, ]d MMM yyyy HH:mm[:ss] z";
+    // The spelling with dashes and colons is built in.
+    if (equals_ignoring_ascii_case(entry, "iso8601")) entry = "yyyyMMdd'T'HHmm[ss[.SSSSSSSSS][.SSSSSS][.SSS]][X]";
+    return timestamp_pattern{entry};
+}
+
+ROWLENS_OUTLINE ROWLENS_DECL timestamp_parser::timestamp_parser(std::string_view formats, time_zone zone,
+                                                                epoch_unit unit)
     : zone_{std::move(zone)}, unit_{unit} {
+    if (!formats.empty()) read_formats(formats);
+}
+
+ROWLENS_COLD ROWLENS_DECL void timestamp_parser::read_formats(std::string_view formats) {
     format_list list;
     while (!formats.empty()) {
-        const std::string entry = take_format(formats);
-        if (equals_ignoring_ascii_case(entry, "millis")) {
-            list.entries.emplace_back();
-        } else if (equals_ignoring_ascii_case(entry, "rfc1123")) {
-            list.entries.emplace_back("[EEE, ]d MMM yyyy HH:mm[:ss] z");
-        } else if (equals_ignoring_ascii_case(entry, "iso8601")) {
-            // The spelling with dashes and colons is built in.
-            list.entries.emplace_back("yyyyMMdd'T'HHmm[ss[.SSSSSSSSS][.SSSSSS][.SSS]][X]");
-        } else if (!entry.empty()) {
-            list.entries.emplace_back(entry);
-        }
+        if (const std::string entry = take_format(formats); !entry.empty()) list.entries.push_back(pattern_for(entry));
     }
     if (!list.entries.empty()) formats_ = std::make_shared<const format_list>(std::move(list));
 }
@@ -66,8 +72,9 @@ ROWLENS_OUTLINE ROWLENS_DECL bool timestamp_parser::parse_any(std::string_view t
     scanned_number number;
     if (formats_) {
         for (const auto& pattern : formats_->entries) {
-            if (pattern ? pattern->match(text, time) && to_timestamp(time, zone_, value)
-                        : scan_number(text, number) && epoch_to_timestamp(number, epoch_unit::millis, zone_, value)) {
+            if (!pattern.empty()
+                    ? pattern.match(text, time) && to_timestamp(time, zone_, value)
+                    : scan_number(text, number) && epoch_to_timestamp(number, epoch_unit::millis, zone_, value)) {
                 return true;
             }
         }
@@ -82,10 +89,10 @@ ROWLENS_OUTLINE ROWLENS_DECL bool timestamp_parser::parse_any(std::string_view t
 
 ROWLENS_OUTLINE ROWLENS_DECL bool timestamp_parser::match_day(std::string_view text, date& value) const {
     for (const auto& pattern : formats_->entries) {
-        if (civil_time time; pattern && pattern->match(text, time) && to_written_day(time, value)) return true;
+        if (civil_time time; !pattern.empty() && pattern.match(text, time) && to_written_day(time, value)) return true;
         timestamp instant;
-        if (scanned_number number;
-            !pattern && scan_number(text, number) && epoch_to_timestamp(number, epoch_unit::millis, zone_, instant)) {
+        if (scanned_number number; pattern.empty() && scan_number(text, number) &&
+                                   epoch_to_timestamp(number, epoch_unit::millis, zone_, instant)) {
             value = {static_cast<std::int32_t>((instant.seconds - first_day * seconds_per_day) / seconds_per_day) +
                      first_day};
             return true;
@@ -94,7 +101,7 @@ ROWLENS_OUTLINE ROWLENS_DECL bool timestamp_parser::match_day(std::string_view t
     return false;
 }
 
-ROWLENS_DECL std::string_view timestamp_parser::why_no_timestamp(std::string_view text) const noexcept {
+ROWLENS_COLD ROWLENS_DECL std::string_view timestamp_parser::why_no_timestamp(std::string_view text) const noexcept {
     if (scanned_number number; scan_number(text, number)) {
         if (formats_ && formats_->has_form_of(text) && unit_ == epoch_unit::automatic) {
             return "by timestamp.formats there is no such day or time; if it is a count since 1970, give the option "
@@ -114,7 +121,7 @@ ROWLENS_DECL std::string_view timestamp_parser::why_no_timestamp(std::string_vie
     return why_no_date(text);
 }
 
-ROWLENS_DECL std::string_view timestamp_parser::why_no_date(std::string_view text) noexcept {
+ROWLENS_COLD ROWLENS_DECL std::string_view timestamp_parser::why_no_date(std::string_view text) noexcept {
     if (civil_time time; read_civil_time(trim_blanks(text), time)) return "there is no such day or time";
     if (std::none_of(text.begin(), text.end(), is_digit)) return {};
     return "for this spelling, give a pattern in timestamp.formats";

@@ -29,7 +29,7 @@ inline bool take_time_name(std::string_view& text, std::span<const std::string_v
 
 /// Takes an offset, `UTC` or `GMT` with or without one, or a zone's abbreviation. Those that are in common use for
 /// several zones, such as IST and BST, are refused; the North American ones mean what RFC 822 says.
-inline bool take_named_zone(std::string_view& text, int& offset) noexcept {
+ROWLENS_OUTLINE inline bool take_named_zone(std::string_view& text, int& offset) noexcept {
     struct abbreviation {
         std::string_view name;
         int hours;

@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include <rowlens/core/detail/memory/buffer.hpp>
 #include <rowlens/core/detail/text/ascii.hpp>
 #include <rowlens/core/detail/text/excerpt.hpp>
 #include <rowlens/core/detail/time/civil_time.hpp>
@@ -20,10 +20,13 @@ namespace rowlens::detail {
 /// One pattern of `timestamp.formats`, in the letters of Java's `DateTimeFormatter` and of Joda-Time.
 class timestamp_pattern {
 public:
+    /// Makes an empty pattern.
+    timestamp_pattern() = default;
+
     /// Throws an `error` with `errc::schema` if the pattern is not one that we read.
-    explicit timestamp_pattern(std::string_view pattern) {
+    ROWLENS_COLD explicit timestamp_pattern(std::string_view pattern) {
         bool quoted = false;
-        std::vector<std::size_t> open_sections;
+        buffer<std::size_t> open_sections;
         for (std::string_view rest = pattern; !rest.empty();) {
             const char c = rest.front();
             std::size_t count = 1;
@@ -55,8 +58,10 @@ public:
         require_enough_fields(pattern);
     }
 
+    [[nodiscard]] bool empty() const noexcept { return steps_.empty(); }
+
     /// Whether all of `text` has this pattern. Fields that the pattern leaves out are zero.
-    bool match(std::string_view text, civil_time& time) const noexcept {
+    ROWLENS_OUTLINE bool match(std::string_view text, civil_time& time) const noexcept {
         pattern_fields fields;
         return take_all(text, fields) && fields.combine(time);
     }
@@ -84,12 +89,12 @@ private:
         std::size_t section_end = 0;  ///< The first step after an optional section.
     };
 
-    [[noreturn]] static void refuse(std::string_view pattern, std::string_view fault) {
+    [[noreturn]] ROWLENS_COLD static void refuse(std::string_view pattern, std::string_view fault) {
         std::string message = "timestamp.formats: the pattern \"";
         throw error{errc::schema, message.append(printable(pattern)).append("\" ").append(fault)};
     }
 
-    static step step_for(std::string_view pattern, std::string_view letters) {
+    ROWLENS_COLD static step step_for(std::string_view pattern, std::string_view letters) {
         using enum time_field;
         const std::size_t count = letters.size();
         const auto digits = [count](time_field field, int hours_in_clock = 0) {
@@ -145,9 +150,9 @@ private:
 
     void require_enough_fields(std::string_view pattern) const {
         using enum time_field;
-        const auto has = [this](time_field field) {
-            return std::any_of(steps_.begin(), steps_.end(), [field](const step& each) { return each.field == field; });
-        };
+        unsigned fields = 0;
+        for (const step& each : steps_) fields |= 1U << static_cast<unsigned>(each.field);
+        const auto has = [fields](time_field field) { return (fields >> static_cast<unsigned>(field) & 1U) != 0; };
         if (!has(year) || !(has(day_of_year) || (has(month) && has(day)))) {
             refuse(pattern, "needs a year, a month and a day; a comma that is part of a pattern is written ','");
         }
@@ -161,7 +166,8 @@ private:
     }
 
     /// An optional section is taken whole if it matches, and is otherwise left out. There is no second try.
-    bool take_steps(std::size_t at, std::size_t end, std::string_view& text, pattern_fields& fields) const noexcept {
+    ROWLENS_OUTLINE bool take_steps(std::size_t at, std::size_t end, std::string_view& text,
+                                    pattern_fields& fields) const noexcept {
         while (at < end) {
             const step& next = steps_[at++];
             if (next.reads != reading::section) {
@@ -211,7 +217,7 @@ private:
         return taken && fields.set(next.field, value);
     }
 
-    std::vector<step> steps_;
+    buffer<step> steps_;
     std::size_t first_adjacent_ = 0;  ///< While the pattern is parsed: the first step after the last section.
 };
 

@@ -6,7 +6,6 @@
 #include <memory>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <rowlens/core/detail/memory/buffer.hpp>
 #include <rowlens/json/detail/binding/binding_plan.hpp>
@@ -145,17 +144,17 @@ public:
     bool check_map_keys(Tree& tree, handle object, const node& type);
 
     /// A caller may replace the texts, and then ask `repeated_map_key` whether two are equal.
-    [[nodiscard]] std::vector<map_key>& map_keys() noexcept { return map_keys_; }
+    [[nodiscard]] buffer<map_key>& map_keys() noexcept { return map_keys_; }
     handle repeated_map_key();
 
     /// Starts or stops watching whether any column matches a key. The reader's counts get the answer, for the warning
     /// that none did. Watching ends with the first record that has a match, so later records pay nothing for it.
     void watch_keys(bool on) noexcept {
-        binding<Tree>& row = bindings_.front();
+        binding<Tree>& row = bindings_[0];
         if (on || is_watching()) row.bind = on ? bind_watching : row.first_choice;
     }
 
-    [[nodiscard]] bool is_watching() const noexcept { return bindings_.front().bind == bind_watching; }
+    [[nodiscard]] bool is_watching() const noexcept { return bindings_[0].bind == bind_watching; }
 
     // The loops in key_loops.ipp fall back on these.
 
@@ -179,11 +178,11 @@ private:
     std::string_view folded(std::string_view text);
     std::string_view without_dots(std::string_view text);
 
-    std::vector<binding<Tree>> bindings_;  // A node's id is its position here.
+    buffer<binding<Tree>> bindings_;  // A node's id is its position here.
     std::shared_ptr<const binding_plan> plan_;
-    std::vector<handle> slots_;
+    buffer<handle> slots_;
     handle* keys_taken_ = nullptr;  // Working space: the key that each field of one struct has taken.
-    std::vector<map_key> map_keys_;
+    buffer<map_key> map_keys_;
     text_buffer folded_;
     text_buffer without_dots_;
 };

@@ -10,13 +10,14 @@
 #include <utility>
 
 #include <rowlens/core/detail/text/lower.hpp>
+#include <rowlens/core/detail/text/repeated.hpp>
 #include <rowlens/json/detail/binding/binder.hpp>
 #include <rowlens/view/special_columns.hpp>
 
 namespace rowlens::json::detail {
 
 template <class Tree>
-std::string_view lowered_key(Tree& tree, typename Tree::handle key) {
+ROWLENS_OUTLINE std::string_view lowered_key(Tree& tree, typename Tree::handle key) {
     const std::string_view text = tree.text(key);
     if (rowlens::detail::is_lower(text)) return text;
     const auto lower = [text](rowlens::detail::arena& into) {
@@ -26,8 +27,8 @@ std::string_view lowered_key(Tree& tree, typename Tree::handle key) {
 }
 
 template <class Tree>
-binder<Tree>::binder(std::shared_ptr<const binding_plan> prepared)
-    : bindings_(prepared->layout().nodes().size()), plan_{std::move(prepared)} {
+ROWLENS_OUTLINE binder<Tree>::binder(std::shared_ptr<const binding_plan> prepared)
+    : bindings_(prepared->layout().nodes().size(), {}), plan_{std::move(prepared)} {
     const auto room_for = [](const node& type) { return 1 + std::max<std::size_t>(type.size, least_slots); };
     std::size_t total = 0;
     std::size_t widest = 0;
@@ -36,7 +37,7 @@ binder<Tree>::binder(std::shared_ptr<const binding_plan> prepared)
         total += room_for(type);
         widest = std::max(widest, room_for(type));
     }
-    slots_ = std::vector<handle>(widest + total);
+    slots_.assign(widest + total, {});
     keys_taken_ = slots_.data();
     handle* next = slots_.data() + widest;
     for (const node& type : plan_->layout().nodes()) {
@@ -254,11 +255,8 @@ auto binder<Tree>::repeated_map_key() -> handle {
         }
         return {};
     }
-    std::sort(map_keys_.begin(), map_keys_.end(), [](const map_key& a, const map_key& b) { return a.text < b.text; });
-    for (std::size_t at = 1; at < map_keys_.size(); ++at) {
-        if (map_keys_[at - 1].text == map_keys_[at].text) return map_keys_[at].key;
-    }
-    return {};
+    const map_key* const twice = rowlens::detail::find_repeated(map_keys_);
+    return twice != nullptr ? twice->key : handle{};
 }
 
 template <class Tree>

@@ -4,7 +4,6 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <rowlens/json/detail/binding/key_guesses.hpp>
@@ -29,8 +28,12 @@ struct struct_keys {
     key_table ignored;  ///< The folded keys of the fields that are declared but not read.
     key_table names;    ///< The folded names of the fields that are read, if a dot may match an underscore.
 
-    /// Each pair is a field, and an earlier one with the same key.
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> sharing;
+    /// A field, and an earlier one with the same key.
+    struct shared_key {
+        std::uint32_t field;
+        std::uint32_t first;
+    };
+    rowlens::detail::buffer<shared_key> sharing;
 
     bool has_case_twins = false;  ///< Two fields have keys that differ only in letter case.
     bool has_more_rules = false;  ///< Each object must also go through `binder::apply_more_rules`.
@@ -59,13 +62,14 @@ public:
     [[nodiscard]] const node* unknown_column() const noexcept { return unknown_column_; }
 
 private:
-    [[nodiscard]] std::unique_ptr<const struct_keys> prepare(const node& type) const;
+    void prepare(const node& type, struct_keys& made) const;
     [[nodiscard]] std::string folded(std::string_view key) const;
 
     plan layout_;
     dialect rules_;
     const node* unknown_column_ = nullptr;
-    std::vector<std::unique_ptr<const struct_keys>> keys_;  // This is indexed by node id.
+    std::vector<struct_keys> structs_;
+    rowlens::detail::buffer<const struct_keys*> keys_;  // This is indexed by node id.
 };
 
 std::shared_ptr<const binding_plan> make_binding_plan(const schema& row, const dialect& rules);

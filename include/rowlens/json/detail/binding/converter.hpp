@@ -77,7 +77,7 @@ private:
     ROWLENS_INLINE bool from_text(Tree& tree, handle value, std::string_view text, const node& type, T& scalar) {
         if constexpr (std::same_as<T, rowlens::detail::bytes>) {
             if (rules_.raw_binary) {
-                scalar = std::as_bytes(std::span{text});
+                scalar = rowlens::detail::as_bytes(text);
                 return true;
             }
         }

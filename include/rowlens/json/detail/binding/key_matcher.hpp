@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <rowlens/core/detail/compiler.hpp>
+#include <rowlens/core/detail/memory/buffer.hpp>
 #include <rowlens/core/detail/memory/word.hpp>
 #include <rowlens/json/detail/binding/key_table.hpp>
 
@@ -70,7 +70,7 @@ public:
     key_matcher() = default;
 
     /// Where two of `keys` match the same text, the later one wins.
-    ROWLENS_COLD explicit key_matcher(const std::vector<key>& keys) : guesses_(places, &untaken_key) {
+    ROWLENS_COLD explicit key_matcher(const rowlens::detail::buffer<key>& keys) : guesses_(places, &untaken_key) {
         std::size_t shortest = 6;
         for (const key& each : keys) {
             patterns_.push_back(pattern_of(each));
@@ -104,7 +104,7 @@ public:
 
     [[nodiscard]] guesser guess() const noexcept { return {guesses_.data(), hashed_}; }
 
-    [[nodiscard]] const std::vector<key_pattern>& patterns() const noexcept { return patterns_; }
+    [[nodiscard]] const rowlens::detail::buffer<key_pattern>& patterns() const noexcept { return patterns_; }
 
     static constexpr unsigned hash_bits = 10;
     static constexpr std::size_t places = std::size_t{1} << hash_bits;
@@ -116,7 +116,7 @@ public:
 private:
     static constexpr std::uint8_t longest_chain = 7;
 
-    static key_pattern pattern_of(const key& from) {
+    ROWLENS_COLD static key_pattern pattern_of(const key& from) {
         constexpr std::size_t reach = key_pattern::reach;
         const std::string quoted = std::string{"\""}.append(from.text).append("\"");
         // A quote inside the key would match the text around a shorter one.
@@ -133,9 +133,9 @@ private:
         return made;
     }
 
-    std::vector<const key_pattern*> guesses_;
+    rowlens::detail::buffer<const key_pattern*> guesses_;
     std::uint64_t hashed_ = 0;
-    std::vector<key_pattern> patterns_;
+    rowlens::detail::buffer<key_pattern> patterns_;
 };
 
 }  // namespace rowlens::json::detail

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <rowlens/core/detail/compiler.hpp>
+#include <rowlens/core/detail/memory/buffer.hpp>
 
 namespace rowlens::json::detail {
 
@@ -23,19 +22,7 @@ public:
     };
 
     /// Adds `text` unless it is there already, and returns the field that takes it.
-    ROWLENS_COLD std::uint32_t add(std::string_view text, std::uint32_t field) {
-        if (const std::uint32_t earlier = find(text); earlier != none) return earlier;
-        keys_.push_back({std::string{text}, field});
-        std::size_t first_new = keys_.size() - 1;
-        if (2 * keys_.size() >= places_.size()) {
-            places_.assign(std::max<std::size_t>(32, 2 * places_.size()), none);
-            first_new = 0;
-        }
-        for (std::size_t at = first_new; at < keys_.size(); ++at) {
-            places_[place_of(keys_[at].text)] = static_cast<std::uint32_t>(at);
-        }
-        return field;
-    }
+    std::uint32_t add(std::string_view text, std::uint32_t field);
 
     /// Returns the field that takes `text`, or `none`.
     [[nodiscard]] std::uint32_t find(std::string_view text) const noexcept {
@@ -54,8 +41,12 @@ private:
         return at;
     }
 
-    std::vector<std::uint32_t> places_;
+    rowlens::detail::buffer<std::uint32_t> places_;
     std::vector<key> keys_;
 };
 
 }  // namespace rowlens::json::detail
+
+#ifndef ROWLENS_SEPARATE_COMPILATION
+#include <rowlens/json/detail/binding/key_table.ipp>
+#endif

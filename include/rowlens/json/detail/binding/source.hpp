@@ -31,10 +31,14 @@ public:
     using typename base::handle;
     using typename base::tree_type;
 
-    /// `prepared` must have been made for `dialect_of(given)`.
+    /// `prepared` must have been made for `dialect_of(given)`. The option `trusted` also needs `use_sparse_index`.
     source(std::shared_ptr<const binding_plan> prepared, const options& given);
     source(const schema& row, const options& given);
     ~source() override;
+
+    /// Reads by the sparse index, if the options ask for that and the schema suits it. It is a step of its own so that
+    /// a program whose schemas cannot suit does not compile that index.
+    void use_sparse_index(const options& given);
 
     [[nodiscard]] const plan& layout() const noexcept { return binder_.prepared().layout(); }
     [[nodiscard]] rowlens::detail::embedded_rules rules_for_embedded() const noexcept {
@@ -91,7 +95,10 @@ public:
         if (converter_.read_plain_string(this->tree(), value, type, text)) [[likely]] {
             return true;
         }
-        return read_by_copy(value, type, text);
+        std::string_view result;  // As in `read_by_copy`, this lets the caller's variable stay in registers.
+        const bool found = converter_.read(this->tree(), value, type, result);
+        text = result;
+        return found;
     }
 
     ROWLENS_INLINE handle open_struct(handle value, const node& type) {
@@ -134,7 +141,14 @@ public:
         return this->next_child(at, value);
     }
 
-    handle open_map(handle value, const node& type);
+    ROWLENS_INLINE handle open_map(handle value, const node& type) {
+        const type_kind key_kind = type.children[0].kind;
+        const bool has_text_keys = key_kind == type_kind::string || key_kind == type_kind::varchar;
+        return has_text_keys ? open_text_map(value, type) : open_converted_map(value, type);
+    }
+
+    /// Does what `open_map` does, for keys that are known to be `string` or `varchar`.
+    handle open_text_map(handle value, const node& type);
 
     ROWLENS_INLINE cursor entries(handle opened, const node&) const noexcept { return this->children(opened); }
 
@@ -169,6 +183,7 @@ private:
     handle field_again(handle opened, const node& type, std::size_t index);
     bool bind_other(handle value, const node& type);
     handle open_array_of_one(handle value, const node& type);
+    handle open_converted_map(handle value, const node& type);
     handle open_other_map(handle value, const node& type);
     bool converted_keys_are_sound(const node& type);
     handle member_under(handle object, std::string_view wanted);

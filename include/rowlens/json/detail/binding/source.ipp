@@ -25,18 +25,23 @@ inline const schema* framed_row(const node& root) noexcept {
 }
 
 template <class Scanner>
-source<Scanner>::source(std::shared_ptr<const binding_plan> prepared, const options& given)
-    : base{framed_row(prepared->layout().root()), given}, binder_{std::move(prepared)}, converter_{rules(), given} {
+ROWLENS_OUTLINE source<Scanner>::source(std::shared_ptr<const binding_plan> prepared, const options& given)
+    : base{framed_row(prepared->layout().root()), given}, binder_{std::move(prepared)}, converter_{rules(), given} {}
+
+template <class Scanner>
+source<Scanner>::source(const schema& row, const options& given)
+    : source{make_binding_plan(row, dialect_of(given)), given} {
+    use_sparse_index(given);
+}
+
+template <class Scanner>
+void source<Scanner>::use_sparse_index([[maybe_unused]] const options& given) {
     if constexpr (std::same_as<Scanner, scanner>) {
         if (given.trusted && !given.strict && sparse_binder::suits(binder_.prepared(), given.limits.max_depth)) {
             this->records().set_shortcut(std::make_unique<sparse_reader>(this->records(), binder_));
         }
     }
 }
-
-template <class Scanner>
-source<Scanner>::source(const schema& row, const options& given)
-    : source{make_binding_plan(row, dialect_of(given)), given} {}
 
 template <class Scanner>
 source<Scanner>::~source() = default;
@@ -102,16 +107,22 @@ ROWLENS_OUTLINE auto source<Scanner>::open_array_of_one(handle value, const node
 }
 
 template <class Scanner>
-ROWLENS_OUTLINE auto source<Scanner>::open_map(handle value, const node& type) -> handle {
+ROWLENS_OUTLINE auto source<Scanner>::open_text_map(handle value, const node& type) -> handle {
     if (!value || binder_.holds(this->tree(), value, type)) return value;
     if (!this->is_object(value)) return open_other_map(value, type);
-    const type_kind key_kind = type.children[0].kind;
-    const bool has_text_keys = key_kind == type_kind::string || key_kind == type_kind::varchar;
     if constexpr (is_text) {
-        if (has_text_keys && this->tree().has_surely_distinct_keys(value)) return value;
+        if (this->tree().has_surely_distinct_keys(value)) return value;
     }
     if (!binder_.check_map_keys(this->tree(), value, type)) return {};
-    if (!has_text_keys && !converted_keys_are_sound(type)) return {};
+    binder_.remember(this->tree(), value, type);
+    return value;
+}
+
+template <class Scanner>
+ROWLENS_OUTLINE auto source<Scanner>::open_converted_map(handle value, const node& type) -> handle {
+    if (!value || binder_.holds(this->tree(), value, type)) return value;
+    if (!this->is_object(value)) return open_other_map(value, type);
+    if (!binder_.check_map_keys(this->tree(), value, type) || !converted_keys_are_sound(type)) return {};
     binder_.remember(this->tree(), value, type);
     return value;
 }

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include <rowlens/json/detail/binding/binder.hpp>
 #include <rowlens/json/detail/binding/sparse_values.hpp>
@@ -32,11 +31,14 @@ public:
             return type.kind == type_kind::struct_ && !prepared.keys(type).has_more_rules &&
                    level_of(type) <= std::min(sparse_index::most_levels, max_depth);
         };
-        return token_count(layout.nodes().size()) < index::usual_size && std::ranges::all_of(layout.nodes(), fits);
+        for (const node& type : layout.nodes()) {
+            if (!fits(type)) return false;
+        }
+        return token_count(layout.nodes().size()) < index::usual_size;
     }
 
     /// Requires `suits`. `prepared` must outlive the reading.
-    ROWLENS_COLD explicit sparse_binder(const binding_plan& prepared) : parts_(prepared.layout().nodes().size()) {
+    ROWLENS_COLD explicit sparse_binder(const binding_plan& prepared) : parts_(prepared.layout().nodes().size(), {}) {
         const plan& layout = prepared.layout();
         for (const node& type : layout.nodes()) {
             part& own = parts_[type.id];
@@ -90,12 +92,12 @@ public:
 
     /// Binds the record whose opener is the next mark, and gives the position after it; or 0 if it cannot.
     ROWLENS_INLINE std::size_t bind_record() {
-        const std::size_t closer = bind_object(next_mark_, parts_.front());
+        const std::size_t closer = bind_object(next_mark_, parts_[0]);
         next_mark_ = closer + 1;
         return closer != 0 ? sparse_.positions[closer] + std::size_t{1} : 0;
     }
 
-    [[nodiscard]] handle row() const noexcept { return parts_.front().object(); }
+    [[nodiscard]] handle row() const noexcept { return parts_[0].object(); }
 
 private:
     /// What is prepared for a node.
@@ -187,7 +189,7 @@ private:
         return next == ',' || next == '}';
     }
 
-    std::vector<part> parts_;  // This is indexed by node id.
+    buffer<part> parts_;  // This is indexed by node id.
     sparse_kernel kernel_ = sparse_kernel_for(rowlens::detail::chosen_instruction_set());
     key_filter filter_;
     sparse_index sparse_;

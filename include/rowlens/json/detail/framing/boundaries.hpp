@@ -40,7 +40,7 @@ public:
     [[nodiscard]] const facts& known() const noexcept { return known_; }
     [[nodiscard]] std::uint64_t offset() const noexcept { return offset_; }
 
-    [[nodiscard]] bool same_as(const framing_state& other) const noexcept override;
+    [[nodiscard]] ROWLENS_DECL bool same_as(const framing_state& other) const noexcept override;
     [[nodiscard]] ROWLENS_DECL rowlens::detail::record_boundary last_cut(std::string_view text) const override;
     [[nodiscard]] ROWLENS_DECL std::size_t first_cut(std::string_view text) const noexcept override;
 

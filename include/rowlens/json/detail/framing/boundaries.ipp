@@ -73,7 +73,7 @@ inline element_start shallowest_element(std::string_view text, std::size_t from)
     return best;
 }
 
-ROWLENS_COLD ROWLENS_DECL bool boundary_state::same_as(const framing_state& other) const noexcept {
+ROWLENS_DECL bool boundary_state::same_as(const framing_state& other) const noexcept {
     return known_ == static_cast<const boundary_state&>(other).known_;
 }
 

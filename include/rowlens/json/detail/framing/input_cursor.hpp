@@ -12,7 +12,7 @@
 namespace rowlens::json::detail {
 
 /// Returns the position of the first LF or CR, or the size if there is none.
-ROWLENS_DECL std::size_t find_line_end(std::string_view text) noexcept;
+std::size_t find_line_end(std::string_view text) noexcept;
 
 constexpr bool is_opener(int c) noexcept { return c == '{' || c == '['; }
 
@@ -60,28 +60,28 @@ public:
     ROWLENS_DECL void pass_head(std::size_t header_lines);
 
     /// Moves `begin` and `end` to the next byte that is not a blank, and returns that byte.
-    ROWLENS_DECL int pass_spaces();
+    int pass_spaces();
 
     /// Moves `end` past the end of its line. If the line is `kept`, it stays in memory as part of the current record.
-    ROWLENS_DECL void pass_line(bool kept);
+    void pass_line(bool kept);
 
     /// Lets go of a bad record's text in a stream, once it is longer than a record may be.
-    ROWLENS_DECL void release_if_too_large();
+    void release_if_too_large();
 
     /// Moves `offset` past blanks, but no further than a record may reach, and returns the byte there.
-    ROWLENS_DECL int look_past_spaces(std::uint64_t& offset);
+    int look_past_spaces(std::uint64_t& offset);
 
     /// Returns the number of blanks that the last `pass_spaces` passed on the line where it stopped.
     [[nodiscard]] std::size_t indentation() const noexcept { return indentation_; }
 
     /// Returns whether only blanks come before `offset` on its line.
-    [[nodiscard]] ROWLENS_DECL bool starts_line(std::uint64_t offset) const noexcept;
+    [[nodiscard]] bool starts_line(std::uint64_t offset) const noexcept;
 
     /// Returns whether a line ends between `begin` and `offset`.
-    [[nodiscard]] ROWLENS_DECL bool spans_lines(std::uint64_t offset) const noexcept;
+    [[nodiscard]] bool spans_lines(std::uint64_t offset) const noexcept;
 
     /// Returns the number of lines that end between `begin` and `offset`.
-    [[nodiscard]] ROWLENS_DECL std::uint64_t lines_before(std::uint64_t offset) const noexcept;
+    [[nodiscard]] std::uint64_t lines_before(std::uint64_t offset) const noexcept;
 
     ROWLENS_DECL std::uint64_t record_line() noexcept;
 

@@ -10,7 +10,7 @@
 
 namespace rowlens::json::detail {
 
-ROWLENS_DECL std::size_t find_line_end(std::string_view text) noexcept {
+ROWLENS_OUTLINE ROWLENS_DECL std::size_t find_line_end(std::string_view text) noexcept {
     // The search goes in pieces, so that a file with only LF is not searched to its end for a CR on every line.
     constexpr std::size_t piece_size = 1024;
     for (std::size_t at = 0; at < text.size(); at += piece_size) {
@@ -70,7 +70,7 @@ ROWLENS_DECL void input_cursor::pass_head(std::size_t header_lines) {
     }
 }
 
-ROWLENS_DECL int input_cursor::pass_spaces() {
+ROWLENS_OUTLINE ROWLENS_DECL int input_cursor::pass_spaces() {
     // The indentation stays in memory, because a record's boundary comes before it. The limit keeps that bounded.
     constexpr std::size_t longest_indentation = 4096;
     begin = end;
@@ -85,7 +85,7 @@ ROWLENS_DECL int input_cursor::pass_spaces() {
     return c;
 }
 
-ROWLENS_DECL void input_cursor::pass_line(bool kept) {
+ROWLENS_OUTLINE ROWLENS_DECL void input_cursor::pass_line(bool kept) {
     for (;;) {
         end += find_line_end(from(end));
         if (kept) {
@@ -99,19 +99,19 @@ ROWLENS_DECL void input_cursor::pass_line(bool kept) {
     if (peek(end) == '\n') ++end;
 }
 
-ROWLENS_DECL void input_cursor::release_if_too_large() {
+ROWLENS_OUTLINE ROWLENS_DECL void input_cursor::release_if_too_large() {
     if ((line == 0 && end - begin <= max_bytes_) || !window_.is_streamed()) return;
     line = record_line();
     tree_.state().counts().bytes_passed_over += end - begin;
     begin = end;
 }
 
-ROWLENS_DECL int input_cursor::look_past_spaces(std::uint64_t& offset) {
+ROWLENS_OUTLINE ROWLENS_DECL int input_cursor::look_past_spaces(std::uint64_t& offset) {
     while (offset - begin <= max_bytes_ && is_space(peek(offset))) ++offset;
     return peek(offset);
 }
 
-ROWLENS_DECL bool input_cursor::starts_line(std::uint64_t offset) const noexcept {
+ROWLENS_OUTLINE ROWLENS_DECL bool input_cursor::starts_line(std::uint64_t offset) const noexcept {
     for (; kept_before(offset) != 0 && offset > mark_size_; --offset) {
         const char before = from(offset - 1).front();
         if (before != ' ' && before != '\t') return before == '\n' || before == '\r';
@@ -119,11 +119,11 @@ ROWLENS_DECL bool input_cursor::starts_line(std::uint64_t offset) const noexcept
     return offset <= mark_size_ || window_starts_line_;
 }
 
-ROWLENS_DECL bool input_cursor::spans_lines(std::uint64_t offset) const noexcept {
+ROWLENS_OUTLINE ROWLENS_DECL bool input_cursor::spans_lines(std::uint64_t offset) const noexcept {
     return find_line_end(from(begin).substr(0, offset - begin)) != offset - begin;
 }
 
-ROWLENS_DECL std::uint64_t input_cursor::lines_before(std::uint64_t offset) const noexcept {
+ROWLENS_OUTLINE ROWLENS_DECL std::uint64_t input_cursor::lines_before(std::uint64_t offset) const noexcept {
     return rowlens::detail::count_line_ends(from(begin).substr(0, offset - begin), false);
 }
 

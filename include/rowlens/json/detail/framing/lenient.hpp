@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include <rowlens/core/detail/memory/buffer.hpp>
 #include <rowlens/json/detail/framing/bare_word.hpp>
@@ -38,7 +37,7 @@ public:
 
     /// After `too_deep`, reads on to twice the limit, and lists in order the inner containers that are too deep on
     /// their own. `offset` is added to their positions. Nothing else that the parser tells holds afterwards.
-    ROWLENS_DECL void find_too_deep(std::uint64_t offset, std::vector<deep_container>& found);
+    ROWLENS_DECL void find_too_deep(std::uint64_t offset, rowlens::detail::buffer<deep_container>& found);
 
     [[nodiscard]] bool is_space(char c) const noexcept { return is_space_in(strict_, c); }
 

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include <rowlens/core/detail/text/ascii.hpp>
 #include <rowlens/core/detail/text/utf8.hpp>
@@ -25,7 +24,7 @@ ROWLENS_DECL verdict lenient_parser::key(std::string_view text) {
     return verdict_;
 }
 
-ROWLENS_DECL void lenient_parser::find_too_deep(std::uint64_t offset, std::vector<deep_container>& found) {
+ROWLENS_DECL void lenient_parser::find_too_deep(std::uint64_t offset, rowlens::detail::buffer<deep_container>& found) {
     found.clear();
     const std::size_t limit = max_depth_;
     for (std::size_t level = 1; level <= limit; ++level) {

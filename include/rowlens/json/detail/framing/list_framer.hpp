@@ -1,12 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include <rowlens/core/field_path.hpp>
 #include <rowlens/json/detail/framing/record_loader.hpp>
 
 namespace rowlens::json::detail {
@@ -40,16 +41,19 @@ public:
 
     /// All that the framer knows between two records.
     struct position {
-        std::vector<container> open{};  ///< Outermost first.
-        std::string key{};              ///< The key of the current member of a `record_object`.
-        std::uint64_t line = 0;         ///< Where the top-level value starts, if there is a path.
-        bool has_records = false;       ///< The top-level value has had a place for records, even an empty one.
+        buffer<container> open{};  ///< Outermost first.
+        std::string key{};         ///< The key of the current member of a `record_object`.
+        std::uint64_t line = 0;    ///< Where the top-level value starts, if there is a path.
+        bool has_records = false;  ///< The top-level value has had a place for records, even an empty one.
 
-        friend bool operator==(const position&, const position&) = default;
+        friend bool operator==(const position& a, const position& b) noexcept {
+            return std::equal(a.open.begin(), a.open.end(), b.open.begin(), b.open.end()) && a.key == b.key &&
+                   a.line == b.line && a.has_records == b.has_records;
+        }
     };
 
     /// Throws `errc::usage` for a path that has a position.
-    ROWLENS_DECL list_framer(record_loader& loader, const options& given, bool has_schema);
+    list_framer(record_loader& loader, const options& given, bool has_schema);
 
     void restart() noexcept { at_.open.clear(); }
     void resume(const position& at) { at_ = at; }
@@ -57,7 +61,7 @@ public:
     /// Returns the position from which another reader can start on the record at the cursor.
     [[nodiscard]] position position_at_record() const;
 
-    [[nodiscard]] bool has_path() const noexcept { return !path_.empty(); }
+    [[nodiscard]] bool has_path() const noexcept { return !path_.text().empty(); }
     [[nodiscard]] bool is_open() const noexcept { return !at_.open.empty(); }
     [[nodiscard]] bool in_list() const noexcept { return is_open() && at_.open.back().is == role::record_list; }
 
@@ -85,19 +89,20 @@ public:
     void mark_line() noexcept { at_.line = input_.record_line(); }
 
 private:
+    void set_path(std::string_view records);
     found enter(role is, std::size_t names_matched);
     ROWLENS_DECL found leave();
     found take_record(int c, record_loader::handle& row, bool& loaded);
     ROWLENS_DECL found take_member(record_loader::handle& row, bool& loaded);
     ROWLENS_DECL found search_value(int c, std::size_t names_matched, record_loader::handle& row, bool& loaded);
-    ROWLENS_DECL found skip_value();
+    found skip_value();
     ROWLENS_DECL void mark_records() noexcept;
     [[nodiscard]] ROWLENS_DECL bool has_passed_array() const noexcept;
 
     record_loader& loader_;
     input_cursor& input_;
-    std::string path_;
-    std::vector<std::string> names_;
+    field_path path_;
+    std::size_t name_count_ = 0;  // These are all the steps of the path but a last `*`.
     bool is_keyed_ = false;
     framing framing_;
     position at_;

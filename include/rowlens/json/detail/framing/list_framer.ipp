@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -11,19 +10,19 @@
 
 namespace rowlens::json::detail {
 
-ROWLENS_DECL list_framer::list_framer(record_loader& loader, const options& given, bool has_schema)
-    : loader_{loader},
-      input_{loader.input()},
-      path_{given.records},
-      framing_{has_schema ? given.framing : framing::list} {
-    if (path_.empty()) return;
-    const field_path path{path_};
-    for (const field_path::step& step : path.steps()) {
+ROWLENS_OUTLINE ROWLENS_DECL list_framer::list_framer(record_loader& loader, const options& given, bool has_schema)
+    : loader_{loader}, input_{loader.input()}, framing_{has_schema ? given.framing : framing::list} {
+    if (!given.records.empty()) set_path(given.records);
+}
+
+ROWLENS_COLD ROWLENS_DECL void list_framer::set_path(std::string_view records) {
+    path_ = field_path{records};
+    for (const field_path::step& step : path_.steps()) {
         if (step.kind == field_path::step_kind::position) {
             throw error{errc::usage, "the option records takes no positions: it searches every element of an array"};
         }
         is_keyed_ = step.kind == field_path::step_kind::every_member;
-        if (!is_keyed_) names_.push_back(step.name);
+        if (!is_keyed_) ++name_count_;
     }
 }
 
@@ -42,7 +41,7 @@ ROWLENS_DECL void list_framer::enter_list() {
 ROWLENS_DECL void list_framer::enter_path(int c) {
     at_.has_records = false;
     input_.pinned = input_.begin;  // If the path leads nowhere, the value is a bad record, whose text is shown.
-    enter(c == '[' ? role::path_array : names_.empty() ? role::record_object : role::path_object, 0);
+    enter(c == '[' ? role::path_array : name_count_ == 0 ? role::record_object : role::path_object, 0);
 }
 
 ROWLENS_OUTLINE ROWLENS_DECL found list_framer::enter(role is, std::size_t names_matched) {
@@ -140,10 +139,10 @@ ROWLENS_DECL found list_framer::take_member(record_loader::handle& row, bool& lo
         std::uint64_t after = input_.begin + 1;
         const int first = c == '[' && framing_ == framing::automatic ? input_.look_past_spaces(after) : 0;
         const bool is_list = c == '[' && (framing_ == framing::list || first == '{' || first == ']');
-        if (is_list && !loader_.tree().state().held()) return enter(role::record_list, names_.size());
+        if (is_list && !loader_.tree().state().held()) return enter(role::record_list, name_count_);
         return take_record(c, row, loaded);
     }
-    if (key != names_[object.names_matched]) return skip_value();
+    if (key != path_.steps()[object.names_matched].name) return skip_value();
     if (is_opener(c) && object.has_match) return fail_path(c == '[' ? "has two arrays" : "has two objects", false);
     object.has_match = object.has_match || is_opener(c);
     return search_value(c, object.names_matched + 1, row, loaded);
@@ -152,7 +151,7 @@ ROWLENS_DECL found list_framer::take_member(record_loader::handle& row, bool& lo
 /// Looks for records in the value at the cursor, to which so many names of the path lead.
 ROWLENS_DECL found list_framer::search_value(int c, std::size_t names_matched, record_loader::handle& row,
                                              bool& loaded) {
-    const bool has_arrived = names_matched == names_.size();
+    const bool has_arrived = names_matched == name_count_;
     if (is_opener(c) && at_.open.size() >= rowlens::detail::greatest_max_depth) {
         return fail_path("is nested too deeply", false);
     }
@@ -170,11 +169,13 @@ ROWLENS_DECL found list_framer::search_value(int c, std::size_t names_matched, r
 }
 
 ROWLENS_DECL bool list_framer::has_passed_array() const noexcept {
-    return std::any_of(at_.open.begin(), at_.open.end(),
-                       [](const container& each) { return each.is == role::path_array; });
+    for (const container& each : at_.open) {
+        if (each.is == role::path_array) return true;
+    }
+    return false;
 }
 
-ROWLENS_DECL found list_framer::skip_value() {
+ROWLENS_OUTLINE ROWLENS_DECL found list_framer::skip_value() {
     if (!loader_.parse_value(input_.begin, false)) return found::record;
     input_.end = input_.begin + loader_.parser().position();
     return found::nothing;
@@ -183,7 +184,7 @@ ROWLENS_DECL found list_framer::skip_value() {
 ROWLENS_COLD ROWLENS_DECL found list_framer::fail_path(std::string_view problem, bool resumable) {
     loader_.tree().state().fail(errc::record_count, {.offset = input_.begin, .line = at_.line, .resumable = resumable},
                                 "the top-level value {} at `{}`", problem,
-                                rowlens::detail::excerpt{path_, path_.size()});
+                                rowlens::detail::excerpt{path_.text(), path_.text().size()});
     return found::record;
 }
 

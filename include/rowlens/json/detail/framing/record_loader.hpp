@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include <rowlens/core/detail/compiler.hpp>
 #include <rowlens/json/detail/binding/token_tree.hpp>
@@ -101,7 +100,7 @@ public:
     /// Returns whether an earlier fault already decides the message for a record from `begin` on. A reader that started
     /// here would word that differently, so no range of the input may end here.
     [[nodiscard]] bool has_fault_ahead() const noexcept {
-        return !unclosed_at_error_.empty() && unclosed_at_error_.front() >= input_.begin;
+        return !unclosed_at_error_.empty() && unclosed_at_error_[0] >= input_.begin;
     }
 
 private:
@@ -131,7 +130,7 @@ private:
 
     ROWLENS_DECL bool pad_message(std::size_t longest);
     ROWLENS_DECL bool find_in_batch() noexcept;
-    ROWLENS_DECL void index_batch(std::size_t least);
+    void index_batch(std::size_t least);
     ROWLENS_DECL void index_text(std::string_view text, std::size_t wanted_size, const origin* origins);
     bool parse(std::uint64_t offset, parser_step step, bool resumable);
     void report(verdict found, std::uint64_t offset, std::string_view text, std::string_view what_ends, bool resumable);
@@ -157,9 +156,9 @@ private:
 
     // After a fault, reading may resume at a container that was open at it, and would get just as far again. These
     // remember such containers, last first, so that reading stays linear.
-    std::vector<std::uint64_t> unclosed_at_error_;
+    rowlens::detail::buffer<std::uint64_t> unclosed_at_error_;
     std::uint64_t error_offset_ = 0;
-    std::vector<deep_container> too_deep_;
+    rowlens::detail::buffer<deep_container> too_deep_;
 };
 
 }  // namespace rowlens::json::detail

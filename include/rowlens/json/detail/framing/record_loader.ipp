@@ -111,7 +111,7 @@ ROWLENS_DECL bool record_loader::find_in_batch() noexcept {
 }
 
 /// Indexes at least `least` bytes from the cursor on.
-ROWLENS_DECL void record_loader::index_batch(std::size_t least) {
+ROWLENS_OUTLINE ROWLENS_DECL void record_loader::index_batch(std::size_t least) {
     const std::string_view rest = input_.from(input_.begin).substr(0, std::max(input_.max_bytes() + 1, largest_batch));
     const std::uint64_t used = is_first_batch_ ? largest_batch : input_.begin - batch_begin_;
     is_first_batch_ = false;

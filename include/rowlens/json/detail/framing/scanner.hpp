@@ -108,7 +108,8 @@ private:
     ROWLENS_DECL found step_at_top(handle& row);
     ROWLENS_DECL found start_path(int c, handle& row);
     ROWLENS_DECL std::optional<framing> judge_array();
-    bool range_ends_at(std::uint64_t boundary);
+    ROWLENS_DECL bool range_ends_at(std::uint64_t boundary);
+    ROWLENS_DECL bool offer_boundary(std::uint64_t boundary);
     ROWLENS_DECL found mark_broken() noexcept;
     void pass_broken_record();
 
@@ -129,6 +130,8 @@ private:
     bool is_broken_ = false;     // The current record has a syntax fault, and has not been passed over yet.
     array_history arrays_;
     std::size_t last_size_ = 0;
+    // Only a restart on a range sets this to `offer_boundary`, so a program with no ranges compiles no code for them.
+    bool (scanner::*at_boundary_)(std::uint64_t) = nullptr;
 };
 
 }  // namespace rowlens::json::detail

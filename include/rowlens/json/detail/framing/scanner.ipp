@@ -22,7 +22,8 @@ ROWLENS_DECL scanner::scanner(rowlens::detail::record_state& state, const schema
       header_lines_{given.skip_lines},
       by_lines_{given.by_lines || ignores_malformed(given)} {}
 
-ROWLENS_DECL scanner::~scanner() = default;
+// NOLINTNEXTLINE(modernize-use-equals-default): g++ warns of a defaulted destructor that is not inlined.
+ROWLENS_OUTLINE ROWLENS_DECL scanner::~scanner() {}
 
 ROWLENS_DECL void scanner::restart(std::string_view text) {
     input().restart(text);
@@ -38,6 +39,7 @@ ROWLENS_DECL void scanner::restart(rowlens::detail::input_range& range) {
     const auto* const state = static_cast<const boundary_state*>(range.start.state.get());
     input().restart(range, state == nullptr || state->known().starts_line);
     start();
+    at_boundary_ = &scanner::offer_boundary;
     if (state == nullptr) return;
     at_head_ = false;
     lists_.resume(state->known().lists);
@@ -201,9 +203,14 @@ ROWLENS_DECL std::optional<framing> scanner::judge_array() {
 }
 
 /// Returns whether the range that is being read ends before the record at the cursor.
-ROWLENS_OUTLINE ROWLENS_DECL bool scanner::range_ends_at(std::uint64_t boundary) {
+ROWLENS_DECL bool scanner::range_ends_at(std::uint64_t boundary) {
+    return boundary >= input().stop() && (this->*at_boundary_)(boundary);
+}
+
+/// Asks the range whether it ends at a boundary that is at or past its stop.
+ROWLENS_DECL bool scanner::offer_boundary(std::uint64_t boundary) {
     // The next split starts where it starts, so a split must end here whatever it knows of the records ahead.
-    if (boundary < input().stop() || (loader_.has_fault_ahead() && !input().in_split())) return false;
+    if (loader_.has_fault_ahead() && !input().in_split()) return false;
     boundary_state::facts known{by_lines_, input().starts_line(boundary), arrays_, lists_.position_at_record()};
     return input().range_ends_at({boundary, std::make_shared<boundary_state>(std::move(known), boundary, last_size_)});
 }
