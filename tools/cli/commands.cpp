@@ -1,5 +1,6 @@
 #include "commands.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <CLI/CLI.hpp>
@@ -32,13 +33,14 @@ CLI::Option* add_flag(CLI::App& parser, const rowlens::command_option& option, r
 
 }  // namespace
 
-std::list<subcommand> add_commands(CLI::App& app) {
+std::list<subcommand> add_commands(CLI::App& app, std::span<const char* const> arguments) {
     using rowlens::command;
     std::list<subcommand> all;
     const auto add = [&](command which, const std::string& name, const std::string& purpose,
                          const std::string& example) {
         CLI::App* parser = app.add_subcommand(name, purpose)->footer("Example:\n  " + example);
         all.push_back({parser, rowlens::command_call{which, command_options()}});
+        if (std::find(arguments.begin(), arguments.end(), name) == arguments.end()) return;
         parser->add_option("INPUT", all.back().inputs, "Files or folders; - or nothing for standard input")
             ->type_name("");
         for (const rowlens::command_option& option : rowlens::options_of(which)) {

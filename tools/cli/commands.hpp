@@ -18,8 +18,9 @@ struct subcommand {
     std::vector<std::string> inputs{};
 };
 
-/// Adds each command with its flags. Parsing then fills in the result, which must outlive that.
-std::list<subcommand> add_commands(CLI::App& app);
+/// Adds each command. Parsing then fills in the result, which must outlive that. Only a command that `arguments` name
+/// gets its flags, since adding them all would take longer than reading a small file.
+std::list<subcommand> add_commands(CLI::App& app, std::span<const char* const> arguments);
 
 /// `app.parse`, with every value taken as it was typed. Call it once all flags have been added.
 void parse_as_typed(CLI::App& app, std::span<const char* const> arguments);

@@ -2,6 +2,7 @@
 #include <exception>
 #include <list>
 #include <new>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -49,9 +50,10 @@ int run_command(int argc, char** argv) {
         "`rowlens COMMAND --help` lists a command's options.");
     app.set_version_flag("--version", cli::version_text, "Print the version, the kernel and the optional parts");
     app.require_subcommand(0, 1);
-    const std::list<cli::subcommand> commands = cli::add_commands(app);
+    const std::span<const char* const> arguments{argv + std::min(argc, 1), argv + argc};
+    const std::list<cli::subcommand> commands = cli::add_commands(app, arguments);
     try {
-        cli::parse_as_typed(app, {argv + std::min(argc, 1), argv + argc});
+        cli::parse_as_typed(app, arguments);
     } catch (const CLI::ParseError& refusal) {
         if (refusal.get_exit_code() == 0) return app.exit(refusal);
         const bool unknown = app.get_subcommands().empty() && argv[1][0] != '-';
