@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'BSL-1.0',
   meson_version: '>=1.0.1',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'b_ndebug=if-release', 'warning_level=3'],
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'b_ndebug=if-release', 'warning_level=3', 'unity_size=1000'],
 )
 
 fs = import('fs')
