@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <new>
 #include <string_view>
@@ -19,11 +18,11 @@ public:
     buffer_memory(buffer_memory&& other) noexcept { take(other); }
     buffer_memory& operator=(buffer_memory&& other) noexcept {
         if (this == &other) return *this;
-        ::operator delete(data_);
+        free_data();
         take(other);
         return *this;
     }
-    ~buffer_memory() { ::operator delete(data_); }
+    ~buffer_memory() { free_data(); }
 
     [[nodiscard]] std::size_t size() const noexcept { return size_; }
     [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
@@ -36,20 +35,21 @@ public:
     void set_size(std::size_t size) noexcept { size_ = size; }
 
 protected:
-    /// Makes room for `count` more elements of `width` bytes.
-    ROWLENS_OUTLINE void grow(std::size_t count, std::size_t width) {
-        if (count > PTRDIFF_MAX / width - size_) throw std::bad_array_new_length{};
-        const std::size_t capacity = std::max(size_ + count, std::max(capacity_ * 2, 64 / width));
-        void* const larger = ::operator new(capacity * width);
+    /// Makes room for `count` more elements of `width` bytes, and for at least `least` in all.
+    ROWLENS_OUTLINE void grow(std::size_t count, std::size_t width, std::size_t least) {
+        const std::size_t capacity = std::max(size_ + count, std::max(capacity_ * 2, least));
+        std::size_t bytes = 0;
+        if (capacity < count || __builtin_mul_overflow(capacity, width, &bytes)) throw std::bad_array_new_length{};
+        void* const larger = ::operator new(bytes);
         if (size_ != 0) std::memcpy(larger, data_, size_ * width);
-        ::operator delete(data_);
+        free_data();
         data_ = larger;
         capacity_ = capacity;
     }
 
     ROWLENS_OUTLINE void copy(const buffer_memory& other, std::size_t width) {
         size_ = 0;
-        if (capacity_ < other.size_) grow(other.size_, width);
+        if (capacity_ < other.size_) grow(other.size_, width, 0);
         if (other.size_ != 0) std::memcpy(data_, other.data_, other.size_ * width);
         size_ = other.size_;
     }
@@ -59,6 +59,11 @@ protected:
     std::size_t capacity_ = 0;
 
 private:
+    /// Most of a reader's buffers are never used, and this spares them a call.
+    void free_data() noexcept {
+        if (data_ != nullptr) ::operator delete(data_);
+    }
+
     void take(buffer_memory& other) noexcept {
         data_ = other.data_;
         size_ = other.size_;
@@ -100,7 +105,7 @@ public:
     /// The end, with room for `count` more elements. Growing moves the elements.
     ROWLENS_INLINE T* room(std::size_t count) {
         if (capacity_ - size_ < count) [[unlikely]] {
-            grow(count, sizeof(T));
+            grow(count, sizeof(T), 64 / sizeof(T));
         }
         return static_cast<T*>(data_) + size_;
     }
