@@ -41,6 +41,14 @@ template <class... Fields>
 inline constexpr bool has_only_structs<struct_<Fields...>> =
     !rowlens::detail::any_set<!has_only_structs<rowlens::detail::descriptor_t<typename Fields::type>>...>;
 
+/// Gives an engine the loops that are made for a compile-time schema.
+template <class Schema, class Engine>
+void prefer_typed_loops(Engine& made) {
+    using row = rowlens::detail::descriptor_t<Schema>;
+    declared_order::prefer<row>(made.keys(), made.layout().root());
+    flat_message::prefer<row>(made.records().loader(), made.keys());
+}
+
 /// Makes the engine for any `Schema` but `dynamic`.
 template <class Schema, class Engine>
 ROWLENS_OUTLINE std::unique_ptr<Engine> make_engine(const options& given) {
@@ -49,11 +57,23 @@ ROWLENS_OUTLINE std::unique_ptr<Engine> make_engine(const options& given) {
     } else {
         auto made = std::make_unique<Engine>(shared_plan<Schema>(dialect_of(given)), given);
         if constexpr (std::same_as<typename Engine::tree_type, token_tree>) {
-            using row = rowlens::detail::descriptor_t<Schema>;
-            if constexpr (has_only_structs<row>) made->use_sparse_index(given);
-            declared_order::prefer<row>(made->keys(), made->layout().root());
-            flat_message::prefer<row>(made->records().loader(), made->keys());
+            if constexpr (has_only_structs<rowlens::detail::descriptor_t<Schema>>) made->use_sparse_index(given);
+            prefer_typed_loops<Schema>(*made);
         }
+        return made;
+    }
+}
+
+/// Makes an engine for text with the default options. It refers to none of the code for timestamp patterns, paths to
+/// records or the sparse index, so a program that gives no options does not compile that code.
+template <class Schema, class Engine>
+ROWLENS_OUTLINE std::unique_ptr<Engine> make_engine() {
+    if constexpr (std::same_as<Schema, untyped>) {
+        return std::make_unique<Engine>(nullptr);
+    } else {
+        static const dialect rules = dialect_of({});
+        auto made = std::make_unique<Engine>(shared_plan<Schema>(rules));
+        prefer_typed_loops<Schema>(*made);
         return made;
     }
 }
@@ -77,17 +97,33 @@ class reader : public rowlens::detail::basic_reader<Schema, detail::engine_for<S
 
 public:
     /// Makes a reader that has no input yet. Give it input with `parse` or `reset`.
-    explicit reader(const options& given = {})
+    explicit reader()
+        requires(!is_dynamic)
+        : base{detail::make_engine<Schema, engine>()} {}
+
+    explicit reader(const options& given)
         requires(!is_dynamic)
         : base{detail::make_engine<Schema, engine>(given), detail::policy_of(given)} {}
 
-    explicit reader(std::string_view text, const options& given = {})
+    explicit reader(std::string_view text)
+        requires(!is_dynamic)
+        : reader{} {
+        this->reset(text);
+    }
+
+    explicit reader(std::string_view text, const options& given)
         requires(!is_dynamic)
         : reader{given} {
         this->reset(text);
     }
 
-    explicit reader(byte_stream& stream, const options& given = {})
+    explicit reader(byte_stream& stream)
+        requires(!is_dynamic)
+        : reader{} {
+        this->reset(stream);
+    }
+
+    explicit reader(byte_stream& stream, const options& given)
         requires(!is_dynamic)
         : reader{given} {
         this->reset(stream);

@@ -21,6 +21,7 @@ public:
 
     /// `row` is null if there is no schema. Otherwise it must outlive the reading.
     tree_engine(const schema* row, const options& given) : scanner_{*this, row, given} {}
+    explicit tree_engine(const schema* row) : scanner_{*this, row} {}
 
     [[nodiscard]] Scanner& records() noexcept { return scanner_; }
     [[nodiscard]] tree_type& tree() noexcept { return scanner_.tree(); }

@@ -204,11 +204,16 @@ public:
     }
 
 protected:
-    basic_reader(std::unique_ptr<Engine> engine, reader_policy policy)
-        : engine_{std::move(engine)},
-          policy_{std::move(policy)},
-          validates_{policy_.null_malformed || policy_.on_error != on_error::fail} {
+    basic_reader(std::unique_ptr<Engine> engine, reader_policy policy) : basic_reader{std::move(engine)} {
+        policy_ = std::move(policy);
         engine_->null_invalid_values(policy_.null_invalid || policy_.on_error == on_error::null);
+        if constexpr (has_schema) {
+            if (policy_.null_malformed || policy_.on_error != on_error::fail) validate_ = &basic_reader::validate_row;
+        }
+    }
+
+    /// Makes a reader with the default policy, which needs no code to validate rows.
+    explicit basic_reader(std::unique_ptr<Engine> engine) : engine_{std::move(engine)} {
         if constexpr (has_schema) {
             type_ = &engine_->layout().root();
             if (!is_typed && type_->kind != type_kind::struct_) {
@@ -290,7 +295,7 @@ private:
         forget_input();
         warns_at_end_ = false;
         if constexpr (requires { engine_->take_message(text, row_); }) {
-            if (!validates_ && engine_->take_message(text, row_)) [[likely]] {
+            if (validate_ == nullptr && engine_->take_message(text, row_)) [[likely]] {
                 engine_->start_numbering(record_state::numbering::known, 1);
                 engine_->counts().rows = 1;
                 nulls_counted_ = false;
@@ -327,7 +332,7 @@ private:
             } else {
                 row_ = engine_->open_struct(row_, *type_);
             }
-            if (validates_) validate_row();
+            if (validate_ != nullptr) (this->*validate_)();
         }
         return true;
     }
@@ -415,8 +420,8 @@ private:
     reader_policy policy_;
     const node* type_ = nullptr;
     handle row_{};
-    std::size_t alternative_ = 0;  // The one that the row holds, if the schema is a variant.
-    bool validates_;
+    std::size_t alternative_ = 0;                 // The one that the row holds, if the schema is a variant.
+    void (basic_reader::*validate_)() = nullptr;  // This is null if the policy lets rows be given unvalidated.
     bool stopped_ = true;
     bool nulls_counted_ = true;
     bool warns_at_end_ = false;  // The reader sees a whole input, so its counts tell whether any column matched.

@@ -16,7 +16,8 @@ namespace rowlens::detail {
 
 /// Parses a count of `unit` since 1970. Returns false if `text` is no number, is finer than a nanosecond, or lies
 /// outside the years 0001 to 9999.
-ROWLENS_OUTLINE inline bool parse_epoch_count(std::string_view text, std::int64_t unit, timestamp& value) noexcept {
+ROWLENS_OUTLINE ROWLENS_OUTLINE inline bool parse_epoch_count(std::string_view text, std::int64_t unit,
+                                                              timestamp& value) noexcept {
     scanned_number number;
     cut_number billionths;
     uint128 product = 0;
@@ -33,7 +34,7 @@ ROWLENS_OUTLINE inline bool parse_epoch_count(std::string_view text, std::int64_
 }
 
 /// Parses a count of `unit` as a date. It also returns false if the time is not a midnight.
-inline bool parse_epoch_count(std::string_view text, std::int64_t unit, date& value) noexcept {
+ROWLENS_OUTLINE inline bool parse_epoch_count(std::string_view text, std::int64_t unit, date& value) noexcept {
     timestamp time;
     if (!parse_epoch_count(text, unit, time) || time.nanoseconds != 0 || time.seconds % seconds_per_day != 0) {
         return false;

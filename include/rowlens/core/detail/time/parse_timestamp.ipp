@@ -35,10 +35,14 @@ struct timestamp_parser::format_list {
     /// An empty entry is Hive's `millis`.
     std::vector<timestamp_pattern> entries;
 
+    // The calls go through these pointers so that only a program that makes a list compiles the matching of patterns.
+    decltype(&timestamp_pattern::match) match = &timestamp_pattern::match;
+    decltype(&timestamp_pattern::fits) fits = &timestamp_pattern::fits;
+
     /// Under `yyyyMMdd`, 20251332 is a wrong day and no count since 1970.
     [[nodiscard]] ROWLENS_OUTLINE bool has_form_of(std::string_view text) const noexcept {
         for (const timestamp_pattern& pattern : entries) {
-            if (!pattern.empty() && pattern.fits(text)) return true;
+            if (!pattern.empty() && (pattern.*fits)(text)) return true;
         }
         return false;
     }
@@ -73,7 +77,7 @@ ROWLENS_OUTLINE ROWLENS_DECL bool timestamp_parser::parse_any(std::string_view t
     if (formats_) {
         for (const auto& pattern : formats_->entries) {
             if (!pattern.empty()
-                    ? pattern.match(text, time) && to_timestamp(time, zone_, value)
+                    ? (pattern.*formats_->match)(text, time) && to_timestamp(time, zone_, value)
                     : scan_number(text, number) && epoch_to_timestamp(number, epoch_unit::millis, zone_, value)) {
                 return true;
             }
@@ -89,7 +93,8 @@ ROWLENS_OUTLINE ROWLENS_DECL bool timestamp_parser::parse_any(std::string_view t
 
 ROWLENS_OUTLINE ROWLENS_DECL bool timestamp_parser::match_day(std::string_view text, date& value) const {
     for (const auto& pattern : formats_->entries) {
-        if (civil_time time; !pattern.empty() && pattern.match(text, time) && to_written_day(time, value)) return true;
+        if (civil_time time; !pattern.empty() && (pattern.*formats_->match)(text, time) && to_written_day(time, value))
+            return true;
         timestamp instant;
         if (scanned_number number; pattern.empty() && scan_number(text, number) &&
                                    epoch_to_timestamp(number, epoch_unit::millis, zone_, instant)) {

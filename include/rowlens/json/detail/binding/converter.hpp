@@ -25,6 +25,7 @@ public:
     using handle = typename Tree::handle;
 
     converter(const dialect& rules, const options& given);
+    explicit converter(const dialect& rules) : rules_{rules} {}
 
     /// Reads a value that is of the type's own kind and is spelt plainly. Returns false if that does not apply; the
     /// caller then uses `read`.

@@ -33,6 +33,8 @@ public:
 
     /// `prepared` must have been made for `dialect_of(given)`. The option `trusted` also needs `use_sparse_index`.
     source(std::shared_ptr<const binding_plan> prepared, const options& given);
+    /// Makes a source with the default options.
+    explicit source(std::shared_ptr<const binding_plan> prepared);
     source(const schema& row, const options& given);
     ~source() override;
 

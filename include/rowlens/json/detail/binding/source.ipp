@@ -29,6 +29,10 @@ ROWLENS_OUTLINE source<Scanner>::source(std::shared_ptr<const binding_plan> prep
     : base{framed_row(prepared->layout().root()), given}, binder_{std::move(prepared)}, converter_{rules(), given} {}
 
 template <class Scanner>
+ROWLENS_OUTLINE source<Scanner>::source(std::shared_ptr<const binding_plan> prepared)
+    : base{framed_row(prepared->layout().root())}, binder_{std::move(prepared)}, converter_{rules()} {}
+
+template <class Scanner>
 source<Scanner>::source(const schema& row, const options& given)
     : source{make_binding_plan(row, dialect_of(given)), given} {
     use_sparse_index(given);

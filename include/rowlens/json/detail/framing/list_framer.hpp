@@ -52,8 +52,11 @@ public:
         }
     };
 
-    /// Throws `errc::usage` for a path that has a position.
-    list_framer(record_loader& loader, const options& given, bool has_schema);
+    /// The framer has no path until `set_path` is called.
+    ROWLENS_DECL list_framer(record_loader& loader, const options& given, bool has_schema);
+
+    /// Takes `options::records`, which is not empty. Throws `errc::usage` for a path that has a position.
+    void set_path(std::string_view records);
 
     void restart() noexcept { at_.open.clear(); }
     void resume(const position& at) { at_ = at; }
@@ -89,7 +92,6 @@ public:
     void mark_line() noexcept { at_.line = input_.record_line(); }
 
 private:
-    void set_path(std::string_view records);
     found enter(role is, std::size_t names_matched);
     ROWLENS_DECL found leave();
     found take_record(int c, record_loader::handle& row, bool& loaded);

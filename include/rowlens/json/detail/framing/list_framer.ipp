@@ -10,10 +10,8 @@
 
 namespace rowlens::json::detail {
 
-ROWLENS_OUTLINE ROWLENS_DECL list_framer::list_framer(record_loader& loader, const options& given, bool has_schema)
-    : loader_{loader}, input_{loader.input()}, framing_{has_schema ? given.framing : framing::list} {
-    if (!given.records.empty()) set_path(given.records);
-}
+ROWLENS_DECL list_framer::list_framer(record_loader& loader, const options& given, bool has_schema)
+    : loader_{loader}, input_{loader.input()}, framing_{has_schema ? given.framing : framing::list} {}
 
 ROWLENS_COLD ROWLENS_DECL void list_framer::set_path(std::string_view records) {
     path_ = field_path{records};

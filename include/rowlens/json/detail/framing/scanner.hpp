@@ -47,6 +47,8 @@ public:
 
     /// `row` is null if there is no schema. It and `state`, which receives the faults, must outlive the scanner.
     ROWLENS_DECL scanner(rowlens::detail::record_state& state, const schema* row, const options& given);
+    /// Makes a scanner with the default options.
+    ROWLENS_DECL scanner(rowlens::detail::record_state& state, const schema* row);
     scanner(const scanner&) = delete;
     scanner& operator=(const scanner&) = delete;
     ~scanner();
@@ -99,6 +101,9 @@ public:
     [[nodiscard]] bool in_list() const noexcept { return in_list_; }
 
 private:
+    struct without_path {};
+    ROWLENS_DECL scanner(rowlens::detail::record_state& state, const schema* row, const options& given, without_path);
+
     input_cursor& input() noexcept { return loader_.input(); }
 
     ROWLENS_DECL void start() noexcept;

@@ -14,6 +14,15 @@
 namespace rowlens::json::detail {
 
 ROWLENS_DECL scanner::scanner(rowlens::detail::record_state& state, const schema* row, const options& given)
+    : scanner{state, row, given, without_path{}} {
+    if (!given.records.empty()) lists_.set_path(given.records);
+}
+
+ROWLENS_DECL scanner::scanner(rowlens::detail::record_state& state, const schema* row)
+    : scanner{state, row, options{}, without_path{}} {}
+
+ROWLENS_DECL scanner::scanner(rowlens::detail::record_state& state, const schema* row, const options& given,
+                              without_path)
     : loader_{state, given},
       lines_{loader_, given.ignore_malformed},
       lists_{loader_, given, row != nullptr},
