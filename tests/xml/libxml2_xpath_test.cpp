@@ -134,8 +134,7 @@ std::string result_of_rowlens(rowlens::xml::detail::document& doc, const std::st
     const node_id declaration = doc.find_in_tag(record_element, "xmlns:p");
     std::string made;
     const node_list& found = values.nodes(compiled, {});
-    for (std::size_t at = 0; at < found.size(); ++at)
-        made += fmt::format("#{}", found[at] - (found[at] > declaration ? 1 : 0));
+    for (const node_id id : found) made += fmt::format("#{}", id - (id > declaration ? 1 : 0));
     return made;
 }
 

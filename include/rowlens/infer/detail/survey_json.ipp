@@ -17,8 +17,8 @@ ROWLENS_DECL void json_surveyor::fail_duplicate(const shape& owner, std::string_
 }
 
 ROWLENS_DECL void json_surveyor::count_listed() {
-    for (std::size_t index = 0; index < listed_.size(); ++index) {
-        const auto [at, text, size, kind, says] = listed_[index];
+    for (const listed_value& each : listed_) {
+        const auto [at, text, size, kind, says] = each;
         if (says == remark::capital_key) [[unlikely]] {
             at->capital_keys = true;
             continue;

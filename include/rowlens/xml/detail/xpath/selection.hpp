@@ -172,9 +172,9 @@ private:
     /// Takes a step that `counts_nodes` from each of `starts` separately, and appends the nodes to `found`.
     void step_from_each(step& next, const node_list& starts, node_list& found) {
         const bool counted = next.predicates[0].is_fixed_position();
-        for (std::size_t index = 0; index < starts.size(); ++index) {
+        for (const node_id start : starts) {
             const std::size_t first = found.size();
-            axes_.follow(next.along, starts[index], [&](node_id id) {
+            axes_.follow(next.along, start, [&](node_id id) {
                 if (next.test.passes(doc_[id])) found.push_back(id);
                 return !counted || static_cast<double>(found.size() - first) < next.predicates[0].number;
             });
