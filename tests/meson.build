@@ -17,6 +17,9 @@ subdir('support')
 #   sources_with   {'PART': files(...)}: more of them, for when that optional part is there
 #   by_kernel      a Catch2 tag, whose tests are run once under each kernel
 #   scripts        Python tests of the command, whose path is their one argument
+programs = {}
+units = []
+all_parts = []
 foreach folder : ['core', 'schema', 'view', 'json', 'xml', 'flat', 'sink', 'infer', 'pipeline', 'io', 'parallel', 'dataset', 'openapi', 'columnar', 'boost', 'cli']
   sources = []
   sources_with = {}
@@ -33,21 +36,49 @@ foreach folder : ['core', 'schema', 'view', 'json', 'xml', 'flat', 'sink', 'infe
       message('Left out: the tests in', folder, 'that need', name)
     endif
   endforeach
+  includes = []
+  foreach source : sources
+    includes += '#include "@0@/@1@"'.format(folder, fs.name(source))
+  endforeach
   if sources.length() > 0
-    program = executable(
-      folder + '_test',
-      sources,
-      dependencies: [test_dep, parts],
-      override_options: one_unit + test_options,
+    unit = configure_file(
+      input: 'support/unit.cpp.in',
+      output: folder + '_unit.cpp',
+      configuration: {'INCLUDES': '\n'.join(includes)},
     )
-    test(folder, program, args: by_kernel == '' ? [] : '~' + by_kernel, suite: 'library', kwargs: test_settings)
-    foreach kernel : by_kernel == '' ? [] : kernels
-      settings = test_settings + {'env': test_settings['env'] + {'ROWLENS_KERNEL': kernel}}
-      test(folder + '-' + kernel, program, args: by_kernel, suite: 'library', kwargs: settings)
-    endforeach
+    programs += {folder: {'unit': unit, 'parts': parts, 'by_kernel': by_kernel}}
+    units += unit
+    all_parts += parts
   endif
   foreach script : scripts
     test(fs.stem(script), python, args: [script, rowlens_exe], suite: 'command', kwargs: test_settings)
+  endforeach
+endforeach
+
+# The units are of one target only so that they share a precompiled header. Each program takes just its own.
+all_units = static_library(
+  'test_units',
+  units,
+  cpp_pch: 'support/precompiled.hpp',
+  cpp_args: cpp.get_supported_arguments('-fpch-instantiate-templates'),
+  include_directories: 'support',
+  dependencies: [test_dep.partial_dependency(compile_args: true, includes: true), all_parts],
+  override_options: ['unity=off'] + test_options,
+  pic: false,
+  build_by_default: false,
+)
+foreach folder, each : programs
+  program = executable(
+    folder + '_test',
+    objects: all_units.extract_objects(each['unit']),
+    dependencies: [test_dep, each['parts']],
+    override_options: ['unity=off'],
+  )
+  by_kernel = each['by_kernel']
+  test(folder, program, args: by_kernel == '' ? [] : '~' + by_kernel, suite: 'library', kwargs: test_settings)
+  foreach kernel : by_kernel == '' ? [] : kernels
+    settings = test_settings + {'env': test_settings['env'] + {'ROWLENS_KERNEL': kernel}}
+    test(folder + '-' + kernel, program, args: by_kernel, suite: 'library', kwargs: settings)
   endforeach
 endforeach
 

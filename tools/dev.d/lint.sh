@@ -28,14 +28,14 @@ lint_mypy() { on_files '*.py' ':!*_test.py' ':!tests/cli' ':!tests/openapi' ':!t
 lint_shellcheck() { on_files '*.sh' ':!tools/dev.d' tools/dev .ci/run -- shellcheck --external-sources --check-sourced; }
 
 # Reads each unit as the build compiles it, so a header is checked with the templates that the tests instantiate.
-# The units of src/ are left out, since rowlens-src.cpp includes all that they do.
+# The units of src/ and the tests' precompiled header are left out, since other units include all that they do.
 # No other unit reads the .ipp files again. In the header-only mode, each would include the header that includes it.
 lint_clang-tidy() {
     local more=(-extra-arg=-DROWLENS_SEPARATE_COMPILATION)
     # conda-forge's compiler has its own include folder built in, so the build's commands do not name it.
     [[ $prefix == /usr ]] || more+=("-extra-arg=-isystem$prefix/include")
     "run-clang-tidy$clang_suffix" -quiet -j "$jobs" -p "$build" -config-file .clang-tidy "${more[@]}" \
-        -clang-tidy-binary "$(type -P "clang-tidy$clang_suffix")" '^(?!.*/src/\w+\.cpp$)' 2>&1 |
+        -clang-tidy-binary "$(type -P "clang-tidy$clang_suffix")" '^(?!.*/(src/\w+\.cpp|precompiled\.hpp)$)' 2>&1 |
         sed -E '/^([0-9]+ warnings? generated\.)?$/d'
 }
 
