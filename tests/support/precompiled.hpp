@@ -6,6 +6,8 @@
 #include <random>
 #include <ranges>
 
+// The intrinsics must be parsed here: after a precompiled header that has fmt, g++ 12 wrongly defines __OPTIMIZE__.
+#include <rowlens/core/detail/kernels/x86.hpp>
 #include <rowlens/rowlens.hpp>
 
 #include "support/catch.hpp"
