@@ -214,6 +214,8 @@ protected:
 
     /// Makes a reader with the default policy, which needs no code to validate rows.
     explicit basic_reader(std::unique_ptr<Engine> engine) : engine_{std::move(engine)} {
+        // Naming the function refuses at compile time a type that views cannot read, whatever the policy.
+        if constexpr (is_typed) static_cast<void>(&check_row<Schema, Engine>);
         if constexpr (has_schema) {
             type_ = &engine_->layout().root();
             if (!is_typed && type_->kind != type_kind::struct_) {
