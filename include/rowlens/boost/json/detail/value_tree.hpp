@@ -116,9 +116,7 @@ public:
         friend bool operator==(const value_stamp&, const value_stamp&) = default;
     };
 
-    [[nodiscard]] value_stamp stamp(handle at) const noexcept {
-        return {state_.generation(), at.value};
-    }
+    [[nodiscard]] value_stamp stamp(handle at) const noexcept { return {state_.generation(), at.value}; }
 
 private:
     rowlens::detail::record_state& state_;
