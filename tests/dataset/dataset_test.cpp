@@ -23,6 +23,7 @@
 #include <rowlens/schema/spelling.hpp>
 
 #include "support/catch.hpp"
+#include "support/refusal.hpp"
 #include "support/tables.hpp"
 
 namespace {
@@ -52,6 +53,11 @@ struct scratch_folder {
     ~scratch_folder() {
         std::error_code ignored;
         std::filesystem::remove_all(path, ignored);
+    }
+
+    [[nodiscard]] std::string load(const std::string& name) const {
+        std::ifstream file{path / name, std::ios::binary};
+        return {std::istreambuf_iterator<char>{file}, {}};
     }
 
     void save(const std::string& name, const std::string& text) const {
@@ -126,13 +132,27 @@ TEST_CASE("text that is written in batches is that of each row, up to any limit 
         const rl::dataset table{{remote("a", text)}, {.schema = type, .parallel = {1 + seed % 3, 4000}}};
         const auto written = [&](rl::dataset_rows rows, const char* name) {
             CHECK(rows.write(folder.path / name).counts.rows == reader.counts().rows);
-            std::ifstream file{folder.path / name, std::ios::binary};
-            return std::string{std::istreambuf_iterator<char>{file}, {}};
+            return folder.load(name);
         };
         INFO("seed " << seed);
         CHECK(written(table.read({.limit = limit}), "whole.jsonl") == whole);
         CHECK(written(table.flatten(flat, limit), "flat.csv") == csv);
     }
+}
+
+TEST_CASE("splits that are written in batches give each row once, and refuse a record that spans lines") {
+    const scratch_folder folder;
+    const auto written = [&](const std::string& text, std::uint64_t offset, std::uint64_t length) {
+        const rl::dataset part{{remote("a", text)}, {.schema = "n int", .split = {{offset, length}}}};
+        part.read().write(folder.path / "part.jsonl");
+        return folder.load("part.jsonl");
+    };
+    const std::string text = numbered_lines(3000);
+    std::string joined;
+    for (std::uint64_t offset = 0; offset < text.size(); offset += 4099) joined += written(text, offset, 4099);
+    CHECK(joined == text);
+    const std::string spanning = numbered_lines(500) + "{\"n\":\n1}\n" + text;
+    CHECK(refusal_of([&] { written(spanning, 1000, 9000); }).find("a record spans lines") != std::string::npos);
 }
 
 TEST_CASE("an input that ends before its size is an error that names it") {

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include <boost/hana/define_struct.hpp>
+
 #include <rowlens/sink/arrow/builder.hpp>
 
 #include "support/catch.hpp"
@@ -16,6 +18,10 @@
 namespace {
 
 using rowlens::testing::input_style;
+
+struct named_id {
+    BOOST_HANA_DEFINE_STRUCT(named_id, (int, id), (std::string, name));
+};
 
 /// Requires that runs give what rows give, for seeded tables. Returns the share of the rows that runs have taken.
 double share_in_bulk(input_style style, unsigned seeds) {
@@ -99,6 +105,16 @@ TEST_CASE("append_rows fills batches of about the size that is asked for") {
     }
     CHECK(next_id == 1000);
     CHECK(rows.counts().rows == 1000);
+}
+
+TEST_CASE("append_rows skips the rows that the program's own struct cannot take") {
+    std::string text;
+    for (int id = 0; id < 500; ++id) text += id % 50 == 49 ? "{\"name\":\"no id\"}\n" : "{\"id\":1,\"name\":\"a\"}\n";
+    rowlens::json::reader<named_id> rows{text, {.on_error = rowlens::on_error::skip}};
+    rowlens::arrow_builder builder{rowlens::schema_of<named_id>(), {.all_nullable = true}};
+    CHECK_FALSE(builder.append_rows(rows));
+    CHECK(builder.size() == 490);
+    CHECK(rows.counts().skipped == 10);
 }
 
 TEST_CASE("append_rows refuses a reader of another type, and takes nothing from it") {

@@ -79,9 +79,8 @@ ROWLENS_DECL flat_row row_selection::of(const flat_row& row) {
         return a.rank != b.rank ? a.rank < b.rank : a.place_in_row < b.place_in_row;
     });
     runs_.clear();
-    for (std::size_t at = 0; at < order_.size(); ++at) {
-        const std::uint32_t cell = order_[at].cell;
-        if (runs_.empty() || runs_.back().end != cell) runs_.push_back({cell, cell});
+    for (const sorted_cell& each : order_) {
+        if (runs_.empty() || runs_.back().end != each.cell) runs_.push_back({each.cell, each.cell});
         ++runs_.back().end;
     }
     return flat_row{{&shown_, {runs_.data(), runs_.size()}}};

@@ -197,9 +197,12 @@ public:
     }
 
     /// Is done with the current row, and returns the engine so that it can read on in bulk. Returns null if the reading
-    /// has stopped, or the last record was a bad one.
+    /// has stopped, the last record was a bad one, or each row must be checked against the program's own types.
     friend Engine* engine_after_row(basic_reader& rows) {
         rows.count_nulls();
+        if constexpr (is_typed) {
+            if (needs_check<Schema> && rows.policy_.on_error != on_error::fail) return nullptr;
+        }
         return rows.stopped_ || rows.engine_->held() ? nullptr : rows.engine_.get();
     }
 

@@ -14,6 +14,8 @@ class flat_batch;
 /// A sink that has one offers it through a friend `batch_sink_of(sink)`, which returns a pointer that may be null.
 class flat_batch_sink {
 public:
+    virtual ~flat_batch_sink() = default;
+
     /// Returns the options of the sink's own columns, or null if it prints text.
     [[nodiscard]] virtual const arrow_options* typed_options() const noexcept { return nullptr; }
 
@@ -24,9 +26,6 @@ public:
     [[nodiscard]] virtual std::size_t most_rows() const noexcept { return SIZE_MAX; }
 
     virtual void write_batch(const flat_batch& batch) = 0;
-
-protected:
-    ~flat_batch_sink() = default;
 };
 
 }  // namespace rowlens::detail

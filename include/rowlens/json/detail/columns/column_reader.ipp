@@ -47,7 +47,10 @@ public:
     }
 
     /// Until some key has matched a column, records are read as rows, since only the binder notes their keys.
-    bool is_due() noexcept { return from_.records().in_run() && !from_.keys().is_watching() && attempts_.is_due(); }
+    bool is_due() noexcept {
+        const scanner& records = from_.records();
+        return (records.in_run() || records.in_run_of_split()) && !from_.keys().is_watching() && attempts_.is_due();
+    }
 
     std::size_t append(arrow_column& root, std::span<const std::size_t> fields, std::size_t most,
                        const run_terms& terms) {
@@ -82,6 +85,7 @@ private:
     /// Returns whether it has moved.
     bool list_records(std::size_t most) {
         scanner& records = from_.records();
+        const input_cursor& input = records.loader().input();
         const index& batch = from_.tree().indexed();
         records_.clear();
         if (batch.text.size() > largest_batch) return false;
@@ -92,6 +96,8 @@ private:
                 batch.positions[after] + value_overread > batch.text.size()) {
                 return true;
             }
+            // The scanner refuses such a record when it comes to it.
+            if (records.in_run_of_split() && input.spans_lines(input.end)) return true;
             records_.push_back(row);
         }
         return !records_.empty();

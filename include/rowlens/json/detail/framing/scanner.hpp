@@ -98,6 +98,9 @@ public:
 
     /// Returns whether the last record was loaded at the top level or in a list, so that the next may simply follow it.
     [[nodiscard]] bool in_run() const noexcept { return in_run_; }
+
+    /// Returns whether that would be so if the input were no split. The next record then follows if it is on one line.
+    [[nodiscard]] bool in_run_of_split() const noexcept { return in_run_of_split_; }
     [[nodiscard]] bool in_list() const noexcept { return in_list_; }
 
 private:
@@ -119,6 +122,7 @@ private:
     void pass_broken_record();
 
     bool in_run_ = false;
+    bool in_run_of_split_ = false;
     bool in_list_ = false;
     record_loader loader_;
     std::unique_ptr<record_shortcut> shortcut_;

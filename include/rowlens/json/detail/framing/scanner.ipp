@@ -81,14 +81,14 @@ ROWLENS_DECL void scanner::start() noexcept {
     loader_.restart();
     lines_.restart();
     lists_.restart();
-    in_run_ = in_list_ = is_broken_ = took_message_ = false;
+    in_run_ = in_run_of_split_ = in_list_ = is_broken_ = took_message_ = false;
     at_head_ = true;
     arrays_ = {};
     if (shortcut_) shortcut_->restart();
 }
 
 ROWLENS_OUTLINE ROWLENS_DECL bool scanner::step(handle& row) {
-    in_run_ = false;
+    in_run_ = in_run_of_split_ = false;
     last_size_ = input().end - input().begin;
     if (is_broken_) pass_broken_record();
     input().line = 0;
@@ -143,7 +143,8 @@ ROWLENS_DECL found scanner::step_at_top(handle& row) {
     }
     arrays_.gave_record = true;
     if (!loader_.load(row, true)) return mark_broken();
-    in_run_ = !input().in_split();
+    in_run_of_split_ = input().in_split();
+    in_run_ = !in_run_of_split_;
     if (input().in_split() && input().spans_lines(input().end)) input().refuse_split("a record spans lines");
     return found::record;
 }

@@ -119,9 +119,7 @@ inline released<ArrowArray> export_values(arrow_column& column, handover how) {
     const std::size_t bitmap_size = column.length / 8 + 1;
     if (!column.nulls.empty()) {
         own->validity.assign(bitmap_size, 0xFF);
-        for (std::size_t at = 0; at < column.nulls.size(); ++at) {
-            own->validity[column.nulls[at] / 8] ^= static_cast<std::uint8_t>(1U << column.nulls[at] % 8);
-        }
+        for (const std::uint32_t at : column.nulls) own->validity[at / 8] ^= static_cast<std::uint8_t>(1U << at % 8);
         own->buffers[0] = own->validity.data();
     }
     std::size_t buffers = 1;

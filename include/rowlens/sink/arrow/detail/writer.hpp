@@ -25,8 +25,6 @@ public:
           own_sink_{std::move(sink)},
           sink_{*own_sink_} {}
 
-    virtual ~batch_writer() = default;
-
     /// A writer that only holds rows, on any thread, until they are joined to this one's. This one must outlive it.
     [[nodiscard]] std::unique_ptr<batch_writer> fork() const {
         return std::unique_ptr<batch_writer>{new batch_writer{type(), options_, sink_}};
