@@ -68,6 +68,19 @@ class Together(unittest.TestCase):
                 self.assertEqual(done.returncode, 0, done.stderr)
             subprocess.run([program], check=True)
 
+    def test_a_program_has_all_the_intrinsics_after_the_kernels_have_taken_a_few(self):
+        with tempfile.TemporaryDirectory() as folder:
+            unit = Path(folder, "intrinsics.cpp")
+            unit.write_text(
+                "#include <rowlens/core/detail/kernels/x86.hpp>\n"
+                "#if defined(__x86_64__)\n"
+                "#include <immintrin.h>\n"
+                "static_assert(sizeof(decltype(&_mm256_mask_add_epi8)) != 0 && sizeof(decltype(&_lzcnt_u64)) != 0);\n"
+                "#endif\n"
+            )
+            done = run_compiler(BUILD, "-O2", "-fsyntax-only", unit)
+            self.assertEqual(done.returncode, 0, done.stderr)
+
 
 if __name__ == "__main__":
     unittest.main(argv=[sys.argv[0], *OPTIONS])

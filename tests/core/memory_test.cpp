@@ -6,18 +6,11 @@
 #include <utility>
 #include <vector>
 
-#include <rowlens/core/detail/kernels/x86.hpp>
 #include <rowlens/core/detail/memory/buffer.hpp>
 #include <rowlens/core/detail/memory/derived_text.hpp>
 #include <rowlens/core/detail/text/repeated.hpp>
 
 #include "support/catch.hpp"
-
-// A program can still have all the intrinsics after the kernels have taken a few.
-#if defined(__x86_64__)
-#include <immintrin.h>
-static_assert(sizeof(decltype(&_mm256_mask_add_epi8)) != 0 && sizeof(decltype(&_lzcnt_u64)) != 0);
-#endif
 
 namespace memory_test {
 

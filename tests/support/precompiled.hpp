@@ -1,12 +1,12 @@
-// Nearly every folder's tests include these, so the build parses them once. A test still includes what it uses, since
-// `tools/dev mingw` and `tools/dev neon` compile without this file.
+// Nearly every folder's tests include these, so the build parses them once. A test should still include what it uses,
+// though only those that `tools/dev mingw` and `tools/dev neon` compile are checked for that.
 
 #include <filesystem>
 #include <map>
 #include <random>
 #include <ranges>
 
-// The intrinsics must be parsed here: after a precompiled header that has fmt, g++ 12 wrongly defines __OPTIMIZE__.
+// The intrinsics must be parsed here; their header says why.
 #include <rowlens/core/detail/kernels/x86.hpp>
 #include <rowlens/rowlens.hpp>
 

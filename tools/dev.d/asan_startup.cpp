@@ -1,8 +1,8 @@
 // `tools/dev sanitize` links this into each program, with --wrap for the two functions at the end.
 //
 // g++ gives every check of UBSan a global record, and has ASan guard those like the program's own variables. The
-// command has some 300,000 of them, and registering them would take a quarter of each of its thousands of short runs.
-// Only UBSan's library ever reads them, so they are left out here. All other globals are guarded as usual.
+// command has some 300,000 of them, and registering them would take about a fifth of each of its thousands of short
+// runs. Only UBSan's library ever reads them, so they are left out here. All other globals are guarded as usual.
 
 #include <cstddef>
 #include <cstdint>

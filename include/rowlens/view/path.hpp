@@ -29,7 +29,7 @@ public:
 
 private:
     schema root_;
-    detail::buffer<std::size_t> steps_;
+    detail::plain_vector<std::size_t> steps_;
 };
 
 namespace detail {

@@ -79,7 +79,7 @@ private:
 
         work& of(const record_reader& rows) {
             const std::lock_guard lock{mutex};
-            work& found = by_reader[&rows];
+            work& found = by_reader.try_emplace(&rows).first->second;
             if (!found) found = spare ? std::exchange(spare, nullptr) : make();
             return found;
         }

@@ -8,7 +8,7 @@
 
 #include <rowlens/view/detail/place.hpp>
 
-// <algorithm> declares the little that the views need of <ranges>, which is slow to parse.
+// In libstdc++ and libc++, <algorithm> declares the little that the views need of <ranges>, which is slow to parse.
 namespace rowlens::detail {
 
 /// A forward iterator over an array's elements or a map's entries. `Step` has the `value_type`, and says how to

@@ -63,7 +63,7 @@ private:
 
     member root_;
     std::size_t first_id_;
-    buffer<node> nodes_;
+    plain_vector<node> nodes_;
 };
 
 }  // namespace rowlens::detail

@@ -5,8 +5,11 @@
 // With g++ 12, <immintrin.h> takes over half a second to parse, mostly for instruction sets that no kernel has. Its
 // parts may be included only while its guard is defined, so the guard is set around them and then removed; a later
 // <immintrin.h> adds the other parts. The parts change between releases, so any other compiler gets them all.
+// So does an unoptimised build: after a precompiled header that has fmt, g++ 12 wrongly defines __OPTIMIZE__, and would
+// then misread the parts that a program includes later.
 #if defined(__x86_64__)
-#if defined(__GNUC__) && __GNUC__ == 12 && !defined(__clang__) && !defined(_X86GPRINTRIN_H_INCLUDED)
+#if defined(__GNUC__) && __GNUC__ == 12 && !defined(__clang__) && defined(__OPTIMIZE__) && \
+    !defined(_X86GPRINTRIN_H_INCLUDED)
 // clang-format off
 #include <smmintrin.h>
 #define _X86GPRINTRIN_H_INCLUDED

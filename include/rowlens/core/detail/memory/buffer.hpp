@@ -11,6 +11,13 @@
 
 namespace rowlens::detail {
 
+/// Checks a position in the builds in which libstdc++ checks those of a std::vector.
+ROWLENS_INLINE void check_position([[maybe_unused]] std::size_t at, [[maybe_unused]] std::size_t size) noexcept {
+#ifdef _GLIBCXX_ASSERTIONS
+    if (at >= size) __builtin_trap();
+#endif
+}
+
 /// The memory of a `buffer`, whatever its elements are, so that all buffers share one copy of this code.
 class buffer_memory {
 public:
@@ -29,12 +36,17 @@ public:
     [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
 
     void clear() noexcept { size_ = 0; }
-    void pop_back() noexcept { --size_; }
+    void pop_back() noexcept { size_ = last(); }
 
     /// Requires `size <= capacity()`. New elements are whatever was written there.
     void set_size(std::size_t size) noexcept { size_ = size; }
 
 protected:
+    [[nodiscard]] ROWLENS_INLINE std::size_t last() const noexcept {
+        check_position(0, size_);
+        return size_ - 1;
+    }
+
     /// Makes room for `count` more elements of `width` bytes, and for at least `least` in all.
     ROWLENS_OUTLINE void grow(std::size_t count, std::size_t width, std::size_t least) {
         const std::size_t capacity = std::max(size_ + count, std::max(capacity_ * 2, least));
@@ -74,7 +86,6 @@ private:
 };
 
 /// A growable array that, unlike std::vector, lets its owner write past the end first and say how much afterwards.
-/// It also compiles many times faster, so the JSON reader uses it for all elements that are trivially copyable.
 template <class T>
     requires std::is_trivially_copyable_v<T>
 class buffer : public buffer_memory {
@@ -99,8 +110,8 @@ public:
     [[nodiscard]] const T* end() const noexcept { return static_cast<const T*>(data_) + size_; }
     T& operator[](std::size_t at) noexcept { return static_cast<T*>(data_)[at]; }
     const T& operator[](std::size_t at) const noexcept { return static_cast<const T*>(data_)[at]; }
-    [[nodiscard]] T& back() noexcept { return static_cast<T*>(data_)[size_ - 1]; }
-    [[nodiscard]] const T& back() const noexcept { return static_cast<const T*>(data_)[size_ - 1]; }
+    [[nodiscard]] T& back() noexcept { return static_cast<T*>(data_)[last()]; }
+    [[nodiscard]] const T& back() const noexcept { return static_cast<const T*>(data_)[last()]; }
 
     /// The end, with room for `count` more elements. Growing moves the elements.
     ROWLENS_INLINE T* room(std::size_t count) {
@@ -123,6 +134,24 @@ public:
         T* const first = room(size);
         for (std::size_t at = 0; at != size; ++at) first[at] = value;
         size_ = size;
+    }
+};
+
+/// A buffer whose positions are all below its size. It stands in for a std::vector in what every JSON reader compiles,
+/// since it compiles many times faster.
+template <class T>
+class plain_vector : public buffer<T> {
+public:
+    using buffer<T>::buffer;
+
+    ROWLENS_INLINE T& operator[](std::size_t at) noexcept {
+        check_position(at, this->size());
+        return this->data()[at];
+    }
+
+    ROWLENS_INLINE const T& operator[](std::size_t at) const noexcept {
+        check_position(at, this->size());
+        return this->data()[at];
     }
 };
 

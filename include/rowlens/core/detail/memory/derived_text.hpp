@@ -71,7 +71,7 @@ private:
         std::swap(used_, other.used_);
     }
 
-    buffer<block> blocks_;
+    plain_vector<block> blocks_;
     std::size_t current_ = 0;
     std::size_t used_ = 0;
 };
@@ -116,8 +116,8 @@ private:
     }
 
     ROWLENS_COLD void grow() {
-        buffer<entry> larger(2 * entries_.size(), {});
-        const buffer<entry> old = std::move(entries_);
+        plain_vector<entry> larger(2 * entries_.size(), {});
+        const plain_vector<entry> old = std::move(entries_);
         entries_ = std::move(larger);
         for (const entry& each : old) {
             if (each.generation == generation_) place_of(each.key) = each;
@@ -125,7 +125,7 @@ private:
     }
 
     arena arena_;
-    buffer<entry> entries_{64, {}};
+    plain_vector<entry> entries_{64, {}};
     std::size_t count_ = 0;
     std::uint64_t generation_ = 1;
 };

@@ -16,8 +16,7 @@ namespace rowlens::detail {
 
 /// Parses a count of `unit` since 1970. Returns false if `text` is no number, is finer than a nanosecond, or lies
 /// outside the years 0001 to 9999.
-ROWLENS_OUTLINE ROWLENS_OUTLINE inline bool parse_epoch_count(std::string_view text, std::int64_t unit,
-                                                              timestamp& value) noexcept {
+ROWLENS_OUTLINE inline bool parse_epoch_count(std::string_view text, std::int64_t unit, timestamp& value) noexcept {
     scanned_number number;
     cut_number billionths;
     uint128 product = 0;

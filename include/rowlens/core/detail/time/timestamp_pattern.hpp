@@ -26,7 +26,7 @@ public:
     /// Throws an `error` with `errc::schema` if the pattern is not one that we read.
     ROWLENS_COLD explicit timestamp_pattern(std::string_view pattern) {
         bool quoted = false;
-        buffer<std::size_t> open_sections;
+        plain_vector<std::size_t> open_sections;
         for (std::string_view rest = pattern; !rest.empty();) {
             const char c = rest.front();
             std::size_t count = 1;
@@ -217,7 +217,7 @@ private:
         return taken && fields.set(next.field, value);
     }
 
-    buffer<step> steps_;
+    plain_vector<step> steps_;
     std::size_t first_adjacent_ = 0;  ///< While the pattern is parsed: the first step after the last section.
 };
 

@@ -144,7 +144,7 @@ public:
     bool check_map_keys(Tree& tree, handle object, const node& type);
 
     /// A caller may replace the texts, and then ask `repeated_map_key` whether two are equal.
-    [[nodiscard]] buffer<map_key>& map_keys() noexcept { return map_keys_; }
+    [[nodiscard]] rowlens::detail::plain_vector<map_key>& map_keys() noexcept { return map_keys_; }
     handle repeated_map_key();
 
     /// Starts or stops watching whether any column matches a key. The reader's counts get the answer, for the warning
@@ -178,11 +178,11 @@ private:
     std::string_view folded(std::string_view text);
     std::string_view without_dots(std::string_view text);
 
-    buffer<binding<Tree>> bindings_;  // A node's id is its position here.
+    rowlens::detail::plain_vector<binding<Tree>> bindings_;  // A node's id is its position here.
     std::shared_ptr<const binding_plan> plan_;
-    buffer<handle> slots_;
+    rowlens::detail::plain_vector<handle> slots_;
     handle* keys_taken_ = nullptr;  // Working space: the key that each field of one struct has taken.
-    buffer<map_key> map_keys_;
+    rowlens::detail::plain_vector<map_key> map_keys_;
     text_buffer folded_;
     text_buffer without_dots_;
 };

@@ -33,7 +33,7 @@ struct struct_keys {
         std::uint32_t field;
         std::uint32_t first;
     };
-    rowlens::detail::buffer<shared_key> sharing;
+    rowlens::detail::plain_vector<shared_key> sharing;
 
     bool has_case_twins = false;  ///< Two fields have keys that differ only in letter case.
     bool has_more_rules = false;  ///< Each object must also go through `binder::apply_more_rules`.
@@ -69,7 +69,7 @@ private:
     dialect rules_;
     const node* unknown_column_ = nullptr;
     std::vector<struct_keys> structs_;
-    rowlens::detail::buffer<const struct_keys*> keys_;  // This is indexed by node id.
+    rowlens::detail::plain_vector<const struct_keys*> keys_;  // This is indexed by node id.
 };
 
 std::shared_ptr<const binding_plan> make_binding_plan(const schema& row, const dialect& rules);

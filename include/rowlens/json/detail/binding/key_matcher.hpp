@@ -133,9 +133,9 @@ private:
         return made;
     }
 
-    rowlens::detail::buffer<const key_pattern*> guesses_;
+    rowlens::detail::plain_vector<const key_pattern*> guesses_;
     std::uint64_t hashed_ = 0;
-    rowlens::detail::buffer<key_pattern> patterns_;
+    rowlens::detail::plain_vector<key_pattern> patterns_;
 };
 
 }  // namespace rowlens::json::detail

@@ -41,7 +41,7 @@ private:
         return at;
     }
 
-    rowlens::detail::buffer<std::uint32_t> places_;
+    rowlens::detail::plain_vector<std::uint32_t> places_;
     std::vector<key> keys_;
 };
 

@@ -23,7 +23,8 @@ public:
     using handle = token_tree::handle;
 
     /// Returns whether a schema needs nothing that the sparse index lacks: it is structs and scalars, taken by their
-    /// keys alone, and none is deeper than a record may be.
+    /// keys alone, and none is deeper than a record may be. For a compile-time schema, `has_only_structs` of
+    /// json/reader.hpp decides first, so that this code need not be compiled.
     ROWLENS_COLD static bool suits(const binding_plan& prepared, std::size_t max_depth) {
         const plan& layout = prepared.layout();
         const auto fits = [&](const node& type) {
@@ -189,7 +190,7 @@ private:
         return next == ',' || next == '}';
     }
 
-    buffer<part> parts_;  // This is indexed by node id.
+    rowlens::detail::plain_vector<part> parts_;  // This is indexed by node id.
     sparse_kernel kernel_ = sparse_kernel_for(rowlens::detail::chosen_instruction_set());
     key_filter filter_;
     sparse_index sparse_;

@@ -41,9 +41,9 @@ public:
 
     /// All that the framer knows between two records.
     struct position {
-        buffer<container> open{};  ///< Outermost first.
-        std::string key{};         ///< The key of the current member of a `record_object`.
-        std::uint64_t line = 0;    ///< Where the top-level value starts, if there is a path.
+        rowlens::detail::plain_vector<container> open{};  ///< Outermost first.
+        std::string key{};                                ///< The key of the current member of a `record_object`.
+        std::uint64_t line = 0;                           ///< Where the top-level value starts, if there is a path.
         bool has_records = false;  ///< The top-level value has had a place for records, even an empty one.
 
         friend bool operator==(const position& a, const position& b) noexcept {

@@ -156,9 +156,9 @@ private:
 
     // After a fault, reading may resume at a container that was open at it, and would get just as far again. These
     // remember such containers, last first, so that reading stays linear.
-    rowlens::detail::buffer<std::uint64_t> unclosed_at_error_;
+    rowlens::detail::plain_vector<std::uint64_t> unclosed_at_error_;
     std::uint64_t error_offset_ = 0;
-    rowlens::detail::buffer<deep_container> too_deep_;
+    rowlens::detail::plain_vector<deep_container> too_deep_;
 };
 
 }  // namespace rowlens::json::detail

@@ -231,7 +231,8 @@ inline bool selects_nodes(const field_rules& rules) noexcept {
 ROWLENS_DECL void document_source::resolve_field(handle whole, const node& field, handle at) {
     const field_rules& rules = parts_->names.rules_of(field);
     if (!selects_nodes(rules) || field.ignored || field.supplied) return resolve_any_field(whole, field, at);
-    // The slot is still empty. Copying a whole one that was just written in pieces would stall the processor.
+    // The slot's other members still have their defaults, so only these are set. Copying a whole slot that was just
+    // written in pieces would stall the processor.
     const slot found = select(rules);
     slot& pending = slots_[at];
     pending.is = found.is;
