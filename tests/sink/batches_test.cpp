@@ -177,40 +177,28 @@ void project(dynamic_reader& reader, rl::projection& chosen, Sink& sink, Use use
 }  // namespace
 
 TEST_CASE("batches of flat rows give the text, columns, counts and errors of single rows") {
-    batch_share share;
-    for (unsigned seed = 0; seed < 120; ++seed) {
+    batch_share of_runs;
+    batch_share of_gathered;
+    for (unsigned seed = 0; seed < 180; ++seed) {
         contest table{seed};
         const rl::flat_options options = any_flat_options(table);
         const rl::csv_options dialect = table.any_dialect();
         const rl::arrow_options stored = table.any_column_options();
+        const unsigned way = seed % 7;
         table.require_same(table.row, [&](dynamic_reader& reader, bool batched) {
             rl::flattener flat{table.row, options};
-            const auto flatten = [&](auto& sink) { flat.each(reader, sink); };
-            if (seed % 5 < 3) return share.print(flat.names(), seed % 5 == 0 ? nullptr : &dialect, batched, flatten);
+            const bool gathers = way >= 5;
+            reader_without_runs records{&reader};
+            const auto flatten = [&](auto& sink) { gathers ? flat.each(records, sink) : flat.each(reader, sink); };
+            batch_share& share = gathers ? of_gathered : of_runs;
+            if (way < 3) return share.print(flat.names(), way == 0 ? nullptr : &dialect, batched, flatten);
             rl::testing::described_columns columns{rl::flat_schema(*flat.columns()), stored};
             const std::string errors = share.give(columns.writer(), batched ? &columns.writer() : nullptr, flatten);
             return columns.finish() + errors;
         });
     }
-    CHECK(share.value() > 0.4);
-}
-
-TEST_CASE("records that are gathered one by one give the columns, counts and errors of single flat rows") {
-    batch_share share;
-    for (unsigned seed = 0; seed < 60; ++seed) {
-        contest table{seed};
-        const rl::flat_options options = any_flat_options(table);
-        const rl::arrow_options stored = table.any_column_options();
-        table.require_same(table.row, [&](dynamic_reader& reader, bool batched) {
-            rl::flattener flat{table.row, options};
-            rl::testing::described_columns columns{rl::flat_schema(*flat.columns()), stored};
-            reader_without_runs records{&reader};
-            const std::string errors = share.give(columns.writer(), batched ? &columns.writer() : nullptr,
-                                                  [&](auto& sink) { flat.each(records, sink); });
-            return columns.finish() + errors;
-        });
-    }
-    CHECK(share.value() > 0.6);
+    CHECK(of_runs.value() > 0.4);
+    CHECK(of_gathered.value() > 0.6);
 }
 
 TEST_CASE("batches of projected rows give the text, columns, counts and errors of single rows") {
