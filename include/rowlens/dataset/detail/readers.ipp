@@ -89,6 +89,9 @@ class table_reader_of final : public basic_record_reader<table_reader, Reader> {
 public:
     using basic_record_reader<table_reader, Reader>::basic_record_reader;
 
+    /// Text that a failed `print` has left must not reach an output that may be gone.
+    ~table_reader_of() override { pending_text_of(lines_).clear(); }
+
     void start_batches(batch_input& batches) override {
         if constexpr (std::same_as<Reader, batch_reader>) this->rows_.reset(batches);
     }
@@ -105,8 +108,9 @@ public:
 
     void print(buffered_output& into, std::size_t& left) override {
         // A whole row is the JSON line of all its columns.
-        jsonl_writer lines{[&into](std::string_view text) { into.append(text); }};
-        limited_batches batches{check_ ? nullptr : batch_sink_of(lines), left};
+        printed_to_ = &into;
+        pending_text_of(lines_).clear();
+        limited_batches batches{check_ ? nullptr : batch_sink_of(lines_), left};
         batch_feeder runs{batches.get(), whole_rows_, describe_whole_rows};
         const auto print_row = [&](const auto& row) {
             json::print(into.text(), row);
@@ -181,7 +185,11 @@ private:
     }
 
     std::function<void(std::string_view)> check_;
+
+    // `print` keeps these from one piece of the input to the next, so that their buffers are used again.
     std::unique_ptr<flat_batch> whole_rows_;
+    buffered_output* printed_to_ = nullptr;
+    jsonl_writer lines_{[this](std::string_view text) { printed_to_->append(text); }};
 };
 
 template <class Reader>
