@@ -53,6 +53,7 @@ ROWLENS_OUTLINE ROWLENS_DECL plan::plan(schema type, std::size_t first_id)
     : root_{"", std::move(type)}, first_id_{first_id} {
     nodes_.room(count_nodes(root_.type));  // Nodes point at each other, so they must never move.
     add(root_, node_role::row, nullptr);
+    // NOLINTNEXTLINE(modernize-loop-convert): the loop adds the nodes that it goes on to.
     for (std::size_t at = 0; at < nodes_.size(); ++at) {
         node& parent = nodes_[at];
         parent.children = nodes_.data() + nodes_.size();
